@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(warplint VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WARPLINT_TESTS "Build the tests" ON)
+option(WARPLINT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Targets)
+
+add_subdirectory(analyzer)
+add_subdirectory(checks)
+add_subdirectory(runtime-verifier)
+if(WARPLINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,51 @@
+// The analyzer as the command line and the editor use it: paths in, a report out.
+#pragma once
+
+#include "model/report.h"
+#include "model/settings.h"
+#include "model/source_text.h"
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace warplint::engine {
+
+struct Options {
+  std::string workingFolder;
+  std::vector<std::string> paths;         ///< Files and folders, as the user named them.
+  std::vector<std::string> exclude;       ///< Patterns as in .gitignore, relative to `excludeBase`; named files too.
+  std::string excludeBase;                ///< The folder of the settings file.
+  std::string database;                   ///< -p; empty to search.
+  std::string cudaPath;                   ///< A folder, "none", or empty to search.
+  std::vector<std::string> compilerFlags; ///< In nvcc's or Clang's spelling; paths relative to `workingFolder`.
+  AnalysisSettings analysis;
+  unsigned jobs = 0; ///< 0 for all cores.
+  unsigned shardIndex = 1;
+  unsigned shardCount = 1;
+  bool useCache = true;
+  std::string cacheFolder; ///< Empty for the user's cache folder.
+  std::function<void(unsigned done, unsigned total, const std::string& file)> progress;
+};
+
+/// The top folder of the project that holds `path`.
+std::string projectRoot(const std::string& path, const std::string& workingFolder);
+
+/// Keeps what it learned between calls, and notices what changed on disk.
+class Engine {
+public:
+  Engine();
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  /// Throws Error on bad input.
+  Report lint(const Options& options, const Sources& sources);
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace warplint::engine

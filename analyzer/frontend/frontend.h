@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/ir.h"
+#include "model/source_text.h"
+
+#include <string>
+
+namespace warplint::frontend {
+
+/// Parses one translation unit and lowers it. Call it in a worker process: hostile input can crash Clang.
+/// `headerCache` is a folder for precompiled headers, shared between processes and runs. It changes speed only.
+ir::Unit buildUnit(const ParseRequest& request, const Overlay& overlay, const std::string& headerCache);
+
+} // namespace warplint::frontend

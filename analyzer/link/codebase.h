@@ -1,0 +1,46 @@
+// What linking needs to know about a project. Every answer depends on the project alone, never on which files were
+// named or already loaded, so that a file gets the same findings alone as with its tree.
+#pragma once
+
+#include "model/ir.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace warplint::link {
+
+/// What a scan of the text tells about a translation unit, without parsing it.
+struct UnitTraits {
+  bool definesMain = false;
+  bool besideMain = false; ///< It, or a file in its folder, defines main.
+  bool usesCuda = false;   ///< It is a .cu file, or its own text names a CUDA function or type.
+  std::string target;      ///< Its build target; empty when the database does not say.
+};
+
+struct Definition {
+  std::string unit;
+  std::uint32_t tokens = 0; ///< The length of the body.
+};
+
+class Codebase {
+public:
+  virtual ~Codebase() = default;
+
+  /// The translation units in which `file` is analyzed: itself, or for a file that is meant to be included, those
+  /// that use its launches (at least one includer; itself if it has none). Empty if it has no launch, no use of a
+  /// macro that launches, and no printf that could run on a device. Sorted.
+  virtual std::vector<std::string> contextsOf(const std::string& file) = 0;
+  /// The translation units whose own text may call the unqualified `name`: directly, or through a macro or a function
+  /// that is defined in a header which they include. Sorted.
+  virtual std::vector<std::string> unitsCalling(const std::string& name) = 0;
+  /// The translation units whose own text gives a function with the unqualified `name` a body. Sorted.
+  virtual std::vector<Definition> unitsDefining(const std::string& name) = 0;
+  /// Whether `unit` includes `header`, directly or not.
+  virtual bool includes(const std::string& unit, const std::string& header) = 0;
+  virtual UnitTraits traits(const std::string& unit) = 0;
+  /// One result for each unit, never null: parsed in parallel, or taken from the cache.
+  virtual std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) = 0;
+};
+
+} // namespace warplint::link

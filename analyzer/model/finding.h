@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/location.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warplint {
+
+enum class Severity : std::uint8_t { Note, Warning, Error };
+
+/// A safe fix cannot change what a working program computes.
+enum class Applicability : std::uint8_t { Safe, Unsafe };
+
+/// Replaces a range; an empty range inserts. Fixes may share an identical edit, which is then applied once.
+struct Edit {
+  Location range;
+  std::string text;
+
+  auto operator<=>(const Edit&) const = default;
+  auto fields() { return std::tie(range, text); }
+};
+
+/// Applied whole or not at all.
+struct Fix {
+  std::string title;
+  Applicability applicability = Applicability::Unsafe;
+  std::vector<Edit> edits;
+
+  auto fields() { return std::tie(title, applicability, edits); }
+};
+
+struct Note {
+  Location location; ///< Not valid() for advice that has no place.
+  std::string message;
+
+  auto operator<=>(const Note&) const = default;
+  auto fields() { return std::tie(location, message); }
+};
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Warning;
+  Location location; ///< The whole launch or printf call; inside a macro, the macro's use.
+  std::string message;
+  std::vector<Note> notes;
+  std::optional<Fix> fix;
+  std::string function;           ///< Qualified name of the enclosing function.
+  std::string kernel;             ///< Qualified name without template arguments; empty when unknown.
+  std::uint32_t blockThreads = 0; ///< Set when a picture of used and idle lanes helps.
+
+  auto fields() { return std::tie(rule, severity, location, message, notes, fix, function, kernel, blockThreads); }
+};
+
+} // namespace warplint

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace warplint {
+
+enum class CheckPolicy : std::uint8_t { Eventually, Immediately };
+enum class SyncPolicy : std::uint8_t { BeforeExit, EveryLaunch };
+
+/// The settings that change what the analysis finds.
+struct AnalysisSettings {
+  std::set<std::string> rules; ///< The rules to run.
+  CheckPolicy check = CheckPolicy::Eventually;
+  SyncPolicy sync = SyncPolicy::BeforeExit;
+  std::uint32_t minIdlePercent = 0;    ///< A smaller share of idle lanes is not reported.
+  std::set<std::string> checkWrappers; ///< Functions and macros with unseen bodies that check the last launch.
+  std::set<std::string> syncWrappers;  ///< Likewise, those that wait for the device.
+
+  auto fields() { return std::tie(rules, check, sync, minIdlePercent, checkWrappers, syncWrappers); }
+};
+
+} // namespace warplint

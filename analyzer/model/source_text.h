@@ -1,0 +1,62 @@
+// The one place where a file's bytes become text, and text becomes bytes again.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warplint {
+
+/// Both start at 1. A column counts characters; a byte that is not UTF-8 counts as one.
+struct Position {
+  std::uint32_t line = 1;
+  std::uint32_t column = 1;
+};
+
+class SourceText {
+public:
+  enum class Encoding : std::uint8_t { Bytes, Utf8WithMark, Utf16Little, Utf16Big };
+
+  /// Drops a byte order mark and turns UTF-16 into UTF-8. Every other byte is kept, line ends included.
+  static SourceText decode(std::string bytes);
+  /// The bytes of `text` in this file's encoding: encode(text()) gives the file back exactly.
+  [[nodiscard]] std::string encode(std::string_view text) const;
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] Position position(std::uint32_t offset) const;
+  [[nodiscard]] std::uint32_t lineCount() const;
+  [[nodiscard]] std::uint32_t lineStart(std::uint32_t line) const;
+  /// Without its line end.
+  [[nodiscard]] std::string_view line(std::uint32_t line) const;
+  /// The line end in use at `offset`.
+  [[nodiscard]] std::string_view lineEnd(std::uint32_t offset) const;
+
+private:
+  std::string text_;
+  Encoding encoding_ = Encoding::Bytes;
+  std::vector<std::uint32_t> lineStarts_;
+};
+
+/// Texts that stand in for files on disk: unsaved buffers, fixes on trial, an earlier revision. Keyed like Location.
+using Overlay = std::map<std::string, std::string>;
+
+/// The texts that one run sees. Each file is read once, so offsets stay valid if it changes meanwhile. Thread-safe.
+class Sources {
+public:
+  explicit Sources(Overlay overlay = {}) : overlay_(std::move(overlay)) {}
+
+  /// Null if the file cannot be read.
+  [[nodiscard]] const SourceText* find(const std::string& file) const;
+  [[nodiscard]] const Overlay& overlay() const { return overlay_; }
+
+private:
+  Overlay overlay_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::unique_ptr<SourceText>> read_;
+};
+
+} // namespace warplint

@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(support)
+add_subdirectory(project)
+add_subdirectory(frontend)
+add_subdirectory(analysis)
+add_subdirectory(engine)
+add_subdirectory(surface)
+add_subdirectory(lsp)
+add_subdirectory(packaging)
