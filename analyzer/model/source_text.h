@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,12 @@ public:
   [[nodiscard]] std::string encode(std::string_view text) const;
 
   [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] Encoding encoding() const { return encoding_; }
+  /// An offset past the end stands for the end. LF, CRLF and a lone CR each end a line.
   [[nodiscard]] Position position(std::uint32_t offset) const;
+  /// One more than there are line ends: a text that ends in one has an empty last line.
   [[nodiscard]] std::uint32_t lineCount() const;
+  /// The end of the text for a line past the last.
   [[nodiscard]] std::uint32_t lineStart(std::uint32_t line) const;
   /// Without its line end.
   [[nodiscard]] std::string_view line(std::uint32_t line) const;
@@ -38,8 +43,15 @@ public:
 private:
   std::string text_;
   Encoding encoding_ = Encoding::Bytes;
-  std::vector<std::uint32_t> lineStarts_;
+  bool marked_ = false; ///< UTF-16 also comes without a byte order mark.
+  std::vector<std::uint32_t> lineStarts_{0};
 };
+
+/// The length of the UTF-8 character that `text` starts with; 1 for a byte that starts none, 0 for no text.
+std::size_t characterLength(std::string_view text);
+
+/// Empty unless `file` is a readable regular file of less than 2 GB. Never blocks on a pipe or a device.
+std::optional<std::string> readBytes(const std::string& file);
 
 /// Texts that stand in for files on disk: unsaved buffers, fixes on trial, an earlier revision. Keyed like Location.
 using Overlay = std::map<std::string, std::string>;
