@@ -50,8 +50,13 @@ struct Finding {
   std::string function;           ///< Qualified name of the enclosing function.
   std::string kernel;             ///< Qualified name without template arguments; empty when unknown.
   std::uint32_t blockThreads = 0; ///< Set when a picture of used and idle lanes helps.
+  Location inMacro;               ///< Where a macro's body spells the launch or call, so that a NOLINT there counts.
+  std::string fingerprint;        ///< Survives moved lines and reformatting. Set by policy, not by rules.
 
-  auto fields() { return std::tie(rule, severity, location, message, notes, fix, function, kernel, blockThreads); }
+  auto fields() {
+    return std::tie(rule, severity, location, message, notes, fix, function, kernel, blockThreads, inMacro,
+                    fingerprint);
+  }
 };
 
 } // namespace warplint

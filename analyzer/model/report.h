@@ -56,11 +56,14 @@ struct Report {
   std::vector<Finding> findings;  ///< Sorted by place, then rule. Suppressions are not yet applied.
   std::vector<LaunchSummary> launches;
   std::uint32_t inactiveLaunches = 0; ///< Launches in #if branches that the flags leave out.
+  std::vector<Location> inactiveCode; ///< The #if branches of `files` that every parse left out.
   std::vector<UnitSummary> units;
   std::vector<FileFailure> failures;
   std::vector<std::string> notices; ///< Said once each, such as which header is missing and how to supply it.
 
-  auto fields() { return std::tie(root, files, findings, launches, inactiveLaunches, units, failures, notices); }
+  auto fields() {
+    return std::tie(root, files, findings, launches, inactiveLaunches, inactiveCode, units, failures, notices);
+  }
 };
 
 } // namespace warplint
