@@ -50,6 +50,13 @@ struct FileFailure {
   auto fields() { return std::tie(file, reason); }
 };
 
+/// The findings that policy took out of a report.
+struct HiddenCounts {
+  std::uint32_t suppressed = 0;
+  std::uint32_t baselined = 0;
+  std::uint32_t untouched = 0; ///< By the change that --changed-since names.
+};
+
 struct Report {
   std::string root;               ///< The project's top folder.
   std::vector<std::string> files; ///< The files that this run speaks for.
@@ -60,9 +67,10 @@ struct Report {
   std::vector<UnitSummary> units;
   std::vector<FileFailure> failures;
   std::vector<std::string> notices; ///< Said once each, such as which header is missing and how to supply it.
+  HiddenCounts hidden;
 
   auto fields() {
-    return std::tie(root, files, findings, launches, inactiveLaunches, inactiveCode, units, failures, notices);
+    return std::tie(root, files, findings, launches, inactiveLaunches, inactiveCode, units, failures, notices, hidden);
   }
 };
 
