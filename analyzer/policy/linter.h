@@ -1,0 +1,54 @@
+// The engine under a project's policy: settings, suppressions, baseline and changed lines.
+// The command line and the editor both go through it, so they show the same findings.
+#pragma once
+
+#include "engine/engine.h"
+#include "policy/config.h"
+#include "policy/config_tree.h"
+#include "policy/identity.h"
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace warplint::policy {
+
+/// What the command line says. It wins over the settings.
+struct Request {
+  engine::Options engine; ///< All but what the settings supply.
+  RuleChoice rules;
+  ConfigChoice config;
+  std::vector<std::string> exclude;    ///< Patterns relative to the working folder.
+  std::optional<std::string> baseline; ///< Absent to follow the settings; empty for none.
+  std::string changedSince;
+  bool reportUnusedSuppressions = false;
+};
+
+/// Serves one request. It reads each settings file once, but can lint many versions of the sources.
+class Linter {
+public:
+  Linter(engine::Engine& engine, Request request);
+
+  /// Throws Error on bad input.
+  Report lint(const Sources& sources);
+  /// Whether a fix may edit `file`: it belongs to a project that was linted, and is not excluded.
+  bool mayEdit(const std::string& file);
+  bool excluded(const std::string& file);
+
+private:
+  [[nodiscard]] std::string resolve(const std::string& path) const;
+  Report lintAndSuppress(const engine::Options& options, const Sources& sources);
+  void lintGroup(engine::Options options, const Config& config, const Sources& sources, Report& total);
+  std::vector<bool> baselined(const Report& report, const std::vector<Identity>& identities);
+  std::vector<bool> untouched(const Report& report, std::vector<Identity> identities, const Sources& sources);
+
+  engine::Engine& engine_;
+  Request request_;
+  ConfigTree configs_;
+  std::set<std::string> roots_;
+  std::optional<Sources> earlierSources_;                ///< The texts at --changed-since.
+  std::optional<std::vector<Identity>> earlierFindings_; ///< What they give.
+};
+
+} // namespace warplint::policy
