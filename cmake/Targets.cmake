@@ -6,6 +6,8 @@ add_library(warplint_options INTERFACE)
 target_include_directories(warplint_options INTERFACE "${PROJECT_SOURCE_DIR}/analyzer" "${PROJECT_SOURCE_DIR}")
 target_compile_options(warplint_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
                        $<$<BOOL:${WARPLINT_WERROR}>:-Werror>)
+# Clang blames the caller of std::stable_sort for a deprecated function that libstdc++ 12 uses inside it.
+target_compile_options(warplint_options INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_link_libraries(warplint_options INTERFACE Threads::Threads)
 
 # warplint_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) declares warplint_NAME.
