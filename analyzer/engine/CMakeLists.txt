@@ -1,0 +1,7 @@
+warplint_library(engine
+  SOURCES accounting.cpp cache.cpp cleanup.cpp engine.cpp freshness.cpp project_codebase.cpp run_record.cpp
+          selection.cpp unit_loader.cpp workers.cpp
+  PUBLIC warplint_model warplint_project
+  PRIVATE warplint_frontend warplint_link warplint_llvm_support)
+# The cache is keyed by it.
+target_link_options(warplint_engine INTERFACE LINKER:--build-id)

@@ -12,6 +12,13 @@
 
 namespace warplint::engine {
 
+/// What one translation unit may take. WARPLINT_MAX_SECONDS, WARPLINT_MAX_MEMORY_MB and WARPLINT_MAX_FILE_MB win.
+struct Limits {
+  unsigned seconds = 60; ///< Of processor time. A worker that waits is given ten times as long.
+  unsigned memoryMegabytes = 4096;
+  unsigned fileMegabytes = 32;
+};
+
 struct Options {
   std::string workingFolder;
   std::vector<std::string> paths;         ///< Files and folders, as the user named them.
@@ -20,7 +27,9 @@ struct Options {
   std::string database;                   ///< -p; empty to search.
   std::string cudaPath;                   ///< A folder, "none", or empty to search.
   std::vector<std::string> compilerFlags; ///< In nvcc's or Clang's spelling; paths relative to `workingFolder`.
+  std::vector<std::string> settingsFlags; ///< Come before those; paths relative to `excludeBase`.
   AnalysisSettings analysis;
+  Limits limits;
   unsigned jobs = 0; ///< 0 for all cores.
   unsigned shardIndex = 1;
   unsigned shardCount = 1;

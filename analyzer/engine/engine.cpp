@@ -1,0 +1,195 @@
+#include "engine/engine.h"
+
+#include "engine/accounting.h"
+#include "engine/run_record.h"
+#include "engine/selection.h"
+#include "engine/workers.h"
+#include "model/archive.h"
+#include "model/error.h"
+#include "project/ignore.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <utility>
+
+namespace warplint::engine {
+namespace {
+
+using project::realPath;
+
+constexpr unsigned cacheMegabytes = 2048;
+
+unsigned numberFromEnvironment(const char* variable, unsigned fallback) {
+  const std::string text = project::environment(variable);
+  if (text.empty()) return fallback;
+  unsigned number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number == 0)
+    throw Error(fmt::format("{} must be a whole number above 0, not '{}'", variable, text));
+  return number;
+}
+
+Options completed(Options options) {
+  if (options.shardIndex == 0 || options.shardIndex > options.shardCount)
+    throw Error(fmt::format("there is no shard {} of {}", options.shardIndex, options.shardCount));
+  options.workingFolder = realPath(options.workingFolder.empty() ? "." : options.workingFolder);
+  options.excludeBase = options.excludeBase.empty() ? options.workingFolder : realPath(options.excludeBase);
+  if (!options.cacheFolder.empty()) options.cacheFolder = project::joinPath(options.workingFolder, options.cacheFolder);
+  if (options.jobs == 0) options.jobs = usableCores();
+  Limits& limits = options.limits;
+  limits.seconds = numberFromEnvironment("WARPLINT_MAX_SECONDS", limits.seconds);
+  limits.memoryMegabytes = numberFromEnvironment("WARPLINT_MAX_MEMORY_MB", limits.memoryMegabytes);
+  limits.fileMegabytes = numberFromEnvironment("WARPLINT_MAX_FILE_MB", limits.fileMegabytes);
+  return options;
+}
+
+/// What a run is asked. The record stored under it says which state of the files it answers for.
+std::string runKey(const project::Root& root, const Selection& selection, const Options& options) {
+  archive::Writer writer;
+  writer.put("run" + root.folder);
+  writer.put(selection);
+  writer.put(options.exclude);
+  writer.put(options.exclude.empty() ? "" : options.excludeBase);
+  writer.put(options.analysis);
+  writer.put(options.limits);
+  writer.put(options.shardIndex);
+  writer.put(options.shardCount);
+  return writer.take();
+}
+
+template <typename T, typename Key> void mergeInto(std::vector<T>& all, std::vector<T>& more, Key key) {
+  const auto before = static_cast<std::ptrdiff_t>(all.size());
+  const auto less = [&](const T& first, const T& second) { return key(first) < key(second); };
+  std::stable_sort(more.begin(), more.end(), less);
+  std::ranges::move(more, std::back_inserter(all));
+  std::inplace_merge(all.begin(), all.begin() + before, all.end(), less);
+}
+
+void merge(Report& all, Report part) {
+  all.root = all.root.empty() ? part.root : std::string(project::commonFolder(all.root, part.root));
+  const auto itself = [](const auto& item) { return std::tie(item); };
+  const auto file = [](const auto& item) { return std::tie(item.file); };
+  const auto place = [](const auto& item) { return std::tie(item.location); };
+  mergeInto(all.files, part.files, itself);
+  mergeInto(all.findings, part.findings, place);
+  mergeInto(all.launches, part.launches, place);
+  mergeInto(all.inactiveCode, part.inactiveCode, itself);
+  mergeInto(all.units, part.units, file);
+  mergeInto(all.failures, part.failures, file);
+  all.inactiveLaunches += part.inactiveLaunches;
+  for (std::string& notice : part.notices)
+    if (std::ranges::count(all.notices, notice) == 0) all.notices.push_back(std::move(notice));
+}
+
+} // namespace
+
+struct Engine::State {
+  /// What one call of lint() shares between its projects.
+  struct Run {
+    Options options;
+    const Sources& sources;
+    Cache cache;
+    std::map<project::Root, Selection> pending;
+    bool parsed = false;
+  };
+
+  Report lintProject(Run& run, const project::Root& root, const Selection& selection);
+  Report analyze(Run& run, project::Project& project, const project::Root& root, const Selection& selection);
+
+  std::map<project::Root, project::Index> indexes;
+  project::DatabaseShelf databases;
+  UnitMemory units;
+  bool pruned = false;
+};
+
+Report Engine::State::lintProject(Run& run, const project::Root& root, const Selection& selection) {
+  const Options& options = run.options;
+  project::Tree tree = project::walk(root);
+  for (const std::string& checkout : tree.checkouts)
+    if (selection.covers(checkout) &&
+        !project::IgnoreList(options.excludeBase, options.exclude).covers(checkout + "/*"))
+      run.pending[{checkout}].folders.insert(checkout);
+
+  const std::string indexKey = fmt::format("index {} {}", root.shallow, root.folder);
+  const auto [entry, added] = indexes.try_emplace(root);
+  project::Index& index = entry->second;
+  if (added) index.restore(run.cache.get(indexKey).value_or(""));
+  project::IndexedFiles files = scanTree(root, selection, run.sources.overlay(), options.jobs, tree, index);
+  if (index.unsaved() && options.useCache) run.cache.put(indexKey, index.save());
+
+  project::Project project(root, std::move(tree), std::move(files),
+                           {options.database, options.cudaPath, options.compilerFlags, options.workingFolder,
+                            options.settingsFlags, options.excludeBase},
+                           databases);
+  Report report = analyze(run, project, root, selection);
+  dropOutdated(report, project.graph(), run.sources);
+  const project::IgnoreList excluded(options.excludeBase, options.exclude);
+  for (const FileFailure& folder : project.tree().unreadable)
+    if (options.shardIndex == 1 && selection.covers(folder.file) && !excluded.covers(folder.file + "/*"))
+      report.failures.push_back(folder);
+  return report;
+}
+
+Report Engine::State::analyze(Run& run, project::Project& project, const project::Root& root,
+                              const Selection& selection) {
+  const Options& options = run.options;
+  const Overlay& overlay = run.sources.overlay();
+  Freshness freshness(project.graph(), overlay);
+  const std::string key = runKey(root, selection, options);
+  const bool recordable = options.useCache && overlay.empty();
+  if (recordable)
+    if (auto report = recallRun(run.cache, key, project, freshness)) return std::move(*report);
+
+  project::Usage usage(project);
+  const std::vector<project::FileId> files = shareOf(reportedFiles(project, usage, selection, options), project, usage,
+                                                     options.shardIndex - 1, options.shardCount);
+  std::vector<std::string> paths;
+  for (const project::FileId id : files) {
+    paths.push_back(project.graph().file(id).path);
+    project.build().lists(paths.back()); // A broken database is an error even where nothing needs parsing.
+  }
+  UnitLoader loader(project, options, overlay, run.cache, units, freshness);
+  ProjectCodebase codebase(project, usage, loader);
+  codebase.prepare(files);
+  Report report = account(link::analyze(codebase, paths, options.analysis, run.sources, options.jobs), files, project,
+                          codebase, loader);
+  dropOutdated(report, project.graph(), run.sources);
+  if (recordable) recordRun(run.cache, key, project, loader, report);
+  run.parsed |= loader.parsedAny();
+  return report;
+}
+
+std::string projectRoot(const std::string& path, const std::string& workingFolder) {
+  const std::string folder = realPath(workingFolder.empty() ? "." : workingFolder);
+  return project::findRoot(realPath(path.starts_with('/') ? path : folder + "/" + path), folder).folder;
+}
+
+Engine::Engine() : state_(std::make_unique<State>()) {}
+Engine::~Engine() = default;
+
+Report Engine::lint(const Options& options, const Sources& sources) {
+  State::Run run{completed(options), sources};
+  const std::uint64_t cacheLimit = std::uint64_t{numberFromEnvironment("WARPLINT_MAX_CACHE_MB", cacheMegabytes)} << 20U;
+  if (options.useCache) run.cache = Cache(run.options.cacheFolder);
+  run.pending = selectProjects(run.options, sources.overlay());
+  // Roots come in order, so a project is taken after the one that it lies in, which may add to its selection.
+  Report report;
+  while (!run.pending.empty()) {
+    auto next = run.pending.extract(run.pending.begin());
+    Report part = state_->lintProject(run, next.key(), next.mapped());
+    const auto isRepeat = [&](const auto& item) {
+      return std::ranges::binary_search(report.files, item.location.file);
+    };
+    std::erase_if(part.findings, isRepeat);
+    std::erase_if(part.launches, isRepeat);
+    std::erase_if(part.files, [&](const std::string& file) { return std::ranges::binary_search(report.files, file); });
+    merge(report, std::move(part));
+  }
+  // An editor would otherwise look through the cache at each keystroke.
+  if (run.parsed && (sources.overlay().empty() || !std::exchange(state_->pruned, true))) run.cache.prune(cacheLimit);
+  state_->units.trim();
+  return report;
+}
+
+} // namespace warplint::engine

@@ -1,0 +1,108 @@
+#include "engine/project_codebase.h"
+
+namespace warplint::engine {
+namespace {
+
+using project::FileId;
+
+/// A destructor is reached through the name of its class.
+project::Name nameInText(std::string_view name) {
+  return project::hashName(name.substr(name.starts_with('~') ? 1 : 0));
+}
+
+} // namespace
+
+ProjectCodebase::ProjectCodebase(project::Project& project, project::Usage& usage, UnitLoader& loader)
+    : project_(project), graph_(project.graph()), usage_(usage), loader_(loader) {
+  for (FileId id = 0; id < graph_.size(); ++id)
+    if (graph_.file(id).scan.definesMain) foldersWithMain_.insert(project::folderOf(graph_.file(id).path));
+}
+
+void ProjectCodebase::prepare(const std::vector<FileId>& files) {
+  std::vector<FileId> fresh;
+  std::vector<FileId> units;
+  for (const FileId file : files) {
+    if (contexts_.contains(file)) continue;
+    const std::vector<FileId>& likely = contexts_[file] = usage_.contextsOf(file);
+    if (!likely.empty()) fresh.push_back(file);
+    units.insert(units.end(), likely.begin(), likely.end());
+  }
+  loader_.load(units);
+
+  units.clear();
+  for (const FileId file : fresh) {
+    std::vector<FileId>& contexts = contexts_[file];
+    if (std::ranges::any_of(contexts, [&](FileId unit) { return unit == file || loader_.reads(unit, file); })) continue;
+    contexts = {file};
+    units.push_back(file);
+  }
+  loader_.load(units);
+}
+
+const std::vector<FileId>& ProjectCodebase::contexts(FileId file) {
+  prepare({file});
+  return contexts_[file];
+}
+
+std::vector<std::string> ProjectCodebase::pathsOf(const std::vector<FileId>& ids) const {
+  std::vector<std::string> paths;
+  paths.reserve(ids.size());
+  for (const FileId id : ids) paths.push_back(graph_.file(id).path);
+  return paths;
+}
+
+std::vector<std::string> ProjectCodebase::contextsOf(const std::string& file) {
+  const auto id = graph_.find(file);
+  return id ? pathsOf(contexts(*id)) : std::vector<std::string>();
+}
+
+std::vector<std::string> ProjectCodebase::unitsCalling(const std::string& name) {
+  const auto [entry, added] = callers_.try_emplace(nameInText(name));
+  if (added) entry->second = usage_.unitsCalling(entry->first);
+  return pathsOf(entry->second);
+}
+
+std::vector<link::Definition> ProjectCodebase::unitsDefining(const std::string& name) {
+  std::vector<link::Definition> definitions;
+  for (const auto& [unit, tokens] : usage_.unitsDefining(nameInText(name)))
+    definitions.push_back({graph_.file(unit).path, tokens});
+  return definitions;
+}
+
+bool ProjectCodebase::includes(const std::string& unit, const std::string& header) {
+  const auto outer = graph_.find(unit);
+  const auto inner = graph_.find(header);
+  return outer && inner && graph_.includes(*outer, *inner);
+}
+
+link::UnitTraits ProjectCodebase::traits(const std::string& unit) {
+  const auto id = graph_.find(unit);
+  if (!id) return {};
+  const project::FileScan& scan = graph_.file(*id).scan;
+  return {scan.definesMain, foldersWithMain_.contains(project::folderOf(unit)),
+          scan.usesCuda || scan.hasChevrons || project::kindOf(unit) == project::FileKind::CudaSource,
+          project::targetOf(project_.build().flagsFor(unit).flags.output)};
+}
+
+std::vector<std::shared_ptr<const ir::Unit>> ProjectCodebase::load(const std::vector<std::string>& units) {
+  std::vector<FileId> ids;
+  for (const std::string& unit : units)
+    if (const auto id = graph_.find(unit)) ids.push_back(*id);
+  loader_.load(ids);
+
+  std::vector<std::shared_ptr<const ir::Unit>> results;
+  for (const std::string& unit : units) {
+    if (const auto id = graph_.find(unit)) {
+      const auto& stored = loader_.loaded().at(*id);
+      results.emplace_back(stored, &stored->unit);
+    } else {
+      auto stranger = std::make_shared<ir::Unit>();
+      stranger->request.file = unit;
+      stranger->outcome.failure = "the file is no part of the project";
+      results.push_back(std::move(stranger));
+    }
+  }
+  return results;
+}
+
+} // namespace warplint::engine

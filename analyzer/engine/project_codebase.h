@@ -1,0 +1,38 @@
+// Answers the linker's questions about a project.
+#pragma once
+
+#include "engine/unit_loader.h"
+#include "link/codebase.h"
+#include "project/usage.h"
+
+namespace warplint::engine {
+
+class ProjectCodebase final : public link::Codebase {
+public:
+  ProjectCodebase(project::Project& project, project::Usage& usage, UnitLoader& loader);
+
+  /// Loads the contexts of all these files at once, which keeps every worker busy.
+  void prepare(const std::vector<project::FileId>& files);
+  /// Loaded. A file that none of its likely includers turns out to read is tried alone.
+  const std::vector<project::FileId>& contexts(project::FileId file);
+
+  std::vector<std::string> contextsOf(const std::string& file) override;
+  std::vector<std::string> unitsCalling(const std::string& name) override;
+  std::vector<link::Definition> unitsDefining(const std::string& name) override;
+  bool includes(const std::string& unit, const std::string& header) override;
+  link::UnitTraits traits(const std::string& unit) override;
+  std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) override;
+
+private:
+  [[nodiscard]] std::vector<std::string> pathsOf(const std::vector<project::FileId>& ids) const;
+
+  project::Project& project_;
+  project::IncludeGraph& graph_;
+  project::Usage& usage_;
+  UnitLoader& loader_;
+  std::map<project::FileId, std::vector<project::FileId>> contexts_;
+  std::map<project::Name, std::vector<project::FileId>> callers_;
+  std::set<std::string_view> foldersWithMain_;
+};
+
+} // namespace warplint::engine

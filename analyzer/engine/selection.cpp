@@ -1,0 +1,142 @@
+#include "engine/selection.h"
+
+#include "model/error.h"
+#include "project/ignore.h"
+
+#include <fmt/format.h>
+
+#include <unistd.h>
+
+#include <cstring>
+#include <unordered_set>
+#include <utility>
+
+namespace warplint::engine {
+
+using namespace project;
+
+bool Selection::covers(std::string_view path) const {
+  return std::ranges::any_of(folders, [&](const std::string& folder) { return isWithin(path, folder); });
+}
+
+std::map<Root, Selection> selectProjects(const Options& options, const Overlay& overlay) {
+  std::map<Root, Selection> projects;
+  std::map<std::string, Root> rootsOfFiles;
+  for (const std::string& named : options.paths.empty() ? std::vector<std::string>{"."} : options.paths) {
+    const std::string given = named.starts_with('/') ? named : options.workingFolder + "/" + named;
+    const std::string path = realPath(given);
+    if (named.empty()) throw Error("a path is empty");
+    if (!overlay.contains(path) && ::access(given.c_str(), R_OK) != 0)
+      throw Error(fmt::format("{}: {}", named, std::strerror(errno)));
+    if (isFolder(path)) {
+      projects[findRoot(path, options.workingFolder)].folders.insert(path);
+    } else if (isFile(path) || overlay.contains(path)) {
+      const auto [root, added] = rootsOfFiles.try_emplace(std::string(folderOf(path)));
+      if (added) root->second = findRoot(path, options.workingFolder);
+      projects[root->second].files.insert(path);
+    } else {
+      throw Error(fmt::format("{}: neither a regular file nor a folder", named));
+    }
+  }
+  return projects;
+}
+
+IndexedFiles scanTree(const Root& root, const Selection& selection, const Overlay& overlay, unsigned jobs, Tree& tree,
+                      Index& index) {
+  // Naming an ignored folder overrides the rule that ignores it.
+  std::set<std::string> extras = selection.files;
+  for (const std::string& folder : selection.folders)
+    if (std::ranges::any_of(tree.skipped, [&](const std::string& skipped) { return isWithin(folder, skipped); }))
+      for (const TreeFile& file : walk({folder}).files) extras.insert(file.real);
+  for (const auto& [path, text] : overlay)
+    if (isWithin(path, root.folder) && kindOf(path) != FileKind::Other && !exists(path)) extras.insert(path);
+
+  std::vector<std::string> paths;
+  paths.reserve(tree.files.size());
+  for (const TreeFile& file : tree.files) paths.push_back(file.real);
+  std::unordered_set<std::string> known(paths.begin(), paths.end());
+  std::vector<std::string> unwalked = root.shallow ? paths : std::vector<std::string>();
+  const auto add = [&](const std::string& path) {
+    if (!known.insert(path).second) return;
+    tree.files.push_back({path, path});
+    paths.push_back(path);
+    unwalked.push_back(path);
+  };
+  std::ranges::for_each(extras, add);
+  // The walk has not seen the headers beside such files either.
+  while (!unwalked.empty())
+    for (const IndexedFile* file : index.update(std::exchange(unwalked, {}), overlay, jobs))
+      for (const Include& include : file->scan.includes)
+        if (const std::string path = joinPath(folderOf(file->path), include.name);
+            !include.angled && !known.contains(path) && isWithin(path, root.folder) && isFile(path))
+          add(realPath(path));
+
+  IndexedFiles files = index.update(std::move(paths), overlay, jobs);
+  index.forgetUnused(files);
+  return files;
+}
+
+std::vector<FileId> reportedFiles(Project& project, Usage& usage, const Selection& selection, const Options& options) {
+  IncludeGraph& graph = project.graph();
+  const IgnoreList excluded(options.excludeBase, options.exclude);
+  const auto isForeign = [&](const std::string& path) {
+    return std::ranges::any_of(project.tree().checkouts, [&](const auto& other) { return isWithin(path, other); });
+  };
+  std::vector<FileId> pending;
+  for (const std::string& file : selection.files)
+    if (!excluded.covers(file)) pending.push_back(*graph.find(file));
+  for (const TreeFile& file : project.tree().files)
+    if (selection.covers(file.path) && !excluded.covers(file.path) && !excluded.covers(file.real) &&
+        !isForeign(file.path) && !isForeign(file.real))
+      pending.push_back(*graph.find(file.real));
+
+  std::set<FileId> reported(pending.begin(), pending.end());
+  std::set<FileId> seen = reported;
+  while (!pending.empty()) {
+    const FileId includer = pending.back();
+    pending.pop_back();
+    for (const IncludeGraph::Edge& edge : graph.edges(includer)) {
+      if (edge.target == IncludeGraph::unscanned || !seen.insert(edge.target).second) continue;
+      pending.push_back(edge.target);
+      const std::string& path = graph.file(edge.target).path;
+      if (!excluded.covers(path) && !isForeign(path) && usage.matters(edge.target) &&
+          !project.isSystemHeader(edge.target, includer))
+        reported.insert(edge.target);
+    }
+  }
+  return {reported.begin(), reported.end()};
+}
+
+std::vector<FileId> shareOf(const std::vector<FileId>& files, Project& project, Usage& usage, unsigned index,
+                            unsigned count) {
+  if (count == 1) return files;
+  // A header goes with the first unit that it is analyzed in, so that fewer units are parsed twice.
+  struct Group {
+    std::uint64_t cost = 0;
+    std::vector<FileId> files;
+  };
+  constexpr std::uint64_t bytesPerParse = 50'000;
+  std::map<FileId, Group> byUnit;
+  for (const FileId file : files) {
+    const std::vector<FileId> contexts = usage.contextsOf(file);
+    Group& group = byUnit[contexts.empty() ? file : contexts.front()];
+    group.files.push_back(file);
+    group.cost += 1 + contexts.size() * (bytesPerParse + project.graph().file(file).scan.launches.size() * 1000);
+  }
+  std::vector<Group> groups;
+  groups.reserve(byUnit.size());
+  for (auto& [unit, group] : byUnit) groups.push_back(std::move(group));
+  std::ranges::stable_sort(groups, std::greater(), &Group::cost);
+
+  std::vector<std::uint64_t> loads(std::min<std::size_t>(count, groups.size()));
+  std::vector<FileId> share;
+  for (const Group& group : groups) {
+    const auto lightest = std::ranges::min_element(loads);
+    *lightest += group.cost;
+    if (lightest - loads.begin() == index) share.insert(share.end(), group.files.begin(), group.files.end());
+  }
+  std::ranges::sort(share);
+  return share;
+}
+
+} // namespace warplint::engine

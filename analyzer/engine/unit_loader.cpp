@@ -1,0 +1,136 @@
+#include "engine/unit_loader.h"
+
+#include "engine/workers.h"
+#include "frontend/frontend.h"
+#include "model/archive.h"
+
+#include <fmt/format.h>
+
+namespace warplint::engine {
+
+using project::FileId;
+
+std::shared_ptr<const StoredUnit> UnitMemory::find(const std::string& file, std::uint64_t request) {
+  const auto found = entries_.find(file);
+  if (found == entries_.end() || found->second.request != request) return nullptr;
+  found->second.usedAt = ++clock_;
+  return found->second.stored;
+}
+
+void UnitMemory::keep(const std::string& file, std::uint64_t request, std::shared_ptr<const StoredUnit> stored,
+                      std::size_t size) {
+  entries_[file] = {request, std::move(stored), size, ++clock_};
+}
+
+void UnitMemory::trim() {
+  constexpr std::size_t budget = 128U << 20U;
+  std::map<std::uint64_t, decltype(entries_)::iterator, std::greater<>> newestFirst;
+  for (auto entry = entries_.begin(); entry != entries_.end(); ++entry)
+    newestFirst.emplace(entry->second.usedAt, entry);
+  std::size_t total = 0;
+  for (const auto& [usedAt, entry] : newestFirst) {
+    total += entry->second.size;
+    if (total > budget) entries_.erase(entry);
+  }
+}
+
+UnitLoader::UnitLoader(project::Project& project, const Options& options, const Overlay& overlay, const Cache& cache,
+                       UnitMemory& memory, Freshness& freshness)
+    : project_(project), options_(options), overlay_(overlay), cache_(cache), memory_(memory), freshness_(freshness) {}
+
+std::string UnitLoader::keyOf(FileId id) { return "unit" + archive::write(project_.requestFor(id)); }
+
+void UnitLoader::load(const std::vector<FileId>& units) {
+  std::vector<FileId> missing;
+  for (const FileId id : std::set(units.begin(), units.end())) {
+    if (loaded_.contains(id)) continue;
+    const project::IndexedFile& file = project_.graph().file(id);
+    if (!file.readable)
+      fail(id, "the file cannot be read");
+    else if (file.size > std::uint64_t{options_.limits.fileMegabytes} << 20U)
+      fail(id, fmt::format("the file is larger than the limit of {} MB (WARPLINT_MAX_FILE_MB)",
+                           options_.limits.fileMegabytes));
+    else if (!recall(id))
+      missing.push_back(id);
+  }
+  if (!missing.empty()) parse(std::move(missing));
+}
+
+bool UnitLoader::recall(FileId id) {
+  const std::string key = keyOf(id);
+  const std::string& file = project_.graph().file(id).path;
+  if (auto stored = memory_.find(file, project::hashOf(key))) {
+    if (freshness_.holds(stored->dependencies)) {
+      loaded_[id] = std::move(stored);
+      return true;
+    }
+    if (overlay_.contains(file)) return false; // The user is typing.
+  }
+  const auto bytes = cache_.get(key);
+  return bytes && accept(id, *bytes, false);
+}
+
+bool UnitLoader::accept(FileId id, std::string_view bytes, bool justParsed) {
+  archive::Reader reader(bytes);
+  auto stored = std::make_shared<StoredUnit>();
+  reader.get(stored->dependencies);
+  if (!justParsed && !freshness_.holds(stored->dependencies)) return false;
+  reader.get(stored->unit);
+  if (!reader.complete()) return false;
+  if (const std::string changed = freshness_.changedMeanwhile(stored->dependencies); !changed.empty()) {
+    fail(id, fmt::format("{} changed while it was analyzed", project::nameOf(changed)));
+    return true;
+  }
+  if (stored->unit.outcome.failure.empty())
+    memory_.keep(project_.graph().file(id).path, project::hashOf(keyOf(id)), stored, bytes.size());
+  loaded_[id] = std::move(stored);
+  return true;
+}
+
+void UnitLoader::fail(FileId id, std::string reason) {
+  auto stored = std::make_shared<StoredUnit>();
+  stored->unit.request = project_.requestFor(id);
+  stored->unit.outcome.failure = std::move(reason);
+  loaded_[id] = std::move(stored);
+}
+
+void UnitLoader::parse(std::vector<FileId> units) {
+  project::IncludeGraph& graph = project_.graph();
+  std::map<FileId, std::uint64_t> sizes;
+  for (const FileId id : units)
+    for (const FileId file : graph.closure(id)) sizes[id] += graph.file(file).size;
+  std::ranges::stable_sort(units, std::greater(), [&](FileId id) { return sizes[id]; });
+
+  const std::string headers = cache_.headerFolder();
+  const auto build = [&](std::size_t index) {
+    const std::int64_t startedAt = project::fileClock();
+    StoredUnit stored{{}, frontend::buildUnit(project_.requestFor(units[index]), overlay_, headers)};
+    ParseOutcome& outcome = stored.unit.outcome;
+    stored.dependencies = dependenciesOf(outcome, overlay_, startedAt);
+    const bool unsaved =
+        std::ranges::any_of(outcome.filesRead, [&](const FileRead& read) { return overlay_.contains(read.file); });
+    // The dependencies hold the whole lists; the unit keeps what the analysis may ask about.
+    outcome.filesAbsent.clear();
+    std::erase_if(outcome.filesRead, [&](const FileRead& read) {
+      return !project::isWithin(read.file, project_.root()) && read.file != stored.unit.request.file;
+    });
+    std::string bytes = archive::write(stored);
+    if (outcome.failure.empty() && !unsaved) cache_.put(keyOf(units[index]), bytes);
+    return bytes;
+  };
+  const unsigned total = parsed_ + static_cast<unsigned>(units.size());
+  runInWorkers(units.size(), options_.jobs, options_.limits, build, [&](std::size_t index, WorkerResult result) {
+    if (result.failure.empty() && !accept(units[index], result.bytes, true))
+      result.failure = "the parser stopped early";
+    if (!result.failure.empty()) fail(units[index], std::move(result.failure));
+    ++parsed_;
+    if (options_.progress) options_.progress(parsed_, total, graph.file(units[index]).path);
+  });
+}
+
+bool UnitLoader::reads(FileId unit, FileId file) const {
+  return std::ranges::any_of(loaded_.at(unit)->unit.outcome.filesRead,
+                             [&](const FileRead& read) { return project_.graph().find(read.file) == file; });
+}
+
+} // namespace warplint::engine

@@ -1,0 +1,71 @@
+// Gets translation units from memory, from the cache or from a worker, whichever is first to have them.
+#pragma once
+
+#include "engine/cache.h"
+#include "engine/engine.h"
+#include "engine/freshness.h"
+#include "model/ir.h"
+#include "project/project.h"
+
+#include <map>
+
+namespace warplint::engine {
+
+struct StoredUnit {
+  Dependencies dependencies;
+  ir::Unit unit;
+
+  auto fields() { return std::tie(dependencies, unit); }
+};
+
+/// The units of earlier runs in this process: the latest for each file.
+class UnitMemory {
+public:
+  /// Null unless the file was last parsed with this request.
+  std::shared_ptr<const StoredUnit> find(const std::string& file, std::uint64_t request);
+  void keep(const std::string& file, std::uint64_t request, std::shared_ptr<const StoredUnit> stored, std::size_t size);
+  /// Drops the units that were used longest ago, down to a fixed budget.
+  void trim();
+
+private:
+  struct Entry {
+    std::uint64_t request = 0;
+    std::shared_ptr<const StoredUnit> stored;
+    std::size_t size = 0;
+    std::uint64_t usedAt = 0;
+  };
+  std::map<std::string, Entry> entries_;
+  std::uint64_t clock_ = 0;
+};
+
+/// For one run on one project.
+class UnitLoader {
+public:
+  UnitLoader(project::Project& project, const Options& options, const Overlay& overlay, const Cache& cache,
+             UnitMemory& memory, Freshness& freshness);
+
+  /// A unit that could not be parsed has ParseOutcome::failure set.
+  void load(const std::vector<project::FileId>& units);
+  [[nodiscard]] const std::map<project::FileId, std::shared_ptr<const StoredUnit>>& loaded() const { return loaded_; }
+  /// Whether the parse of a loaded unit really read `file`.
+  [[nodiscard]] bool reads(project::FileId unit, project::FileId file) const;
+  [[nodiscard]] bool parsedAny() const { return parsed_ != 0; }
+
+private:
+  bool recall(project::FileId id);
+  bool accept(project::FileId id, std::string_view bytes, bool justParsed);
+  void fail(project::FileId id, std::string reason);
+  void parse(std::vector<project::FileId> units);
+  std::string keyOf(project::FileId id);
+
+  project::Project& project_;
+  const Options& options_;
+  const Overlay& overlay_;
+  const Cache& cache_;
+  UnitMemory& memory_;
+  Freshness& freshness_;
+  std::map<project::FileId, std::shared_ptr<const StoredUnit>> loaded_;
+  unsigned parsed_ = 0;
+};
+
+} // namespace warplint::engine

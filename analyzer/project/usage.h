@@ -1,0 +1,53 @@
+// Which translation units may use which code, judged from the scans alone. It decides what gets parsed.
+#pragma once
+
+#include "project/project.h"
+
+#include <unordered_map>
+
+namespace warplint::project {
+
+class Usage {
+public:
+  explicit Usage(Project& project);
+
+  /// Whether the file launches, uses a macro that does, or may print from a device.
+  bool matters(FileId id);
+  /// Whether the file launches or uses a macro that does.
+  bool launches(FileId id);
+  /// The units in which a file that matters is analyzed. Sorted.
+  std::vector<FileId> contextsOf(FileId id);
+  /// The units that may call `name`, themselves or through what their headers define. Sorted.
+  std::vector<FileId> unitsCalling(Name name);
+  /// The units that give a function `name` a body, with its length. Sorted.
+  std::vector<std::pair<FileId, std::uint32_t>> unitsDefining(Name name);
+
+private:
+  /// Macros by name, with the files that define them.
+  using Macros = std::map<Name, std::vector<FileId>>;
+  /// A name that is worth following in some units only: those that can see a definition which leads on.
+  struct Lead {
+    Name name = 0;
+    bool isMacro = false;
+    std::vector<FileId> units;
+  };
+
+  Macros macrosReaching(const std::function<bool(const FileScan&, const Definition&)>& isSeed);
+  bool usesMacro(FileId id, std::span<const Name> names, const Macros& macros);
+  bool launches(FileId id, const Definition& definition);
+  bool printsOnDevice(FileId id, const Definition& definition);
+  bool printsOnDevice(FileId id);
+  const std::vector<FileId>& unitsIncluding(FileId id);
+  const std::vector<FileId>& filesNaming(Name name);
+  std::vector<FileId> follow(std::vector<Lead> leads);
+  std::vector<FileId> usersOf(FileId id, const std::vector<FileId>& includers, bool ofLaunches);
+
+  Project& project_;
+  IncludeGraph& graph_;
+  Macros launching_, printing_, onDevice_;
+  std::unordered_map<FileId, std::vector<FileId>> unitsIncluding_;
+  std::unordered_map<Name, std::vector<FileId>> filesNaming_;
+  bool allNamesListed_ = false;
+};
+
+} // namespace warplint::project
