@@ -7,7 +7,8 @@
 
 namespace warplint::frontend {
 
-/// Parses one translation unit and lowers it. Call it in a worker process: hostile input can crash Clang.
+/// Parses one translation unit and lowers it. Call it in a worker process: hostile input can crash Clang, and its
+/// memory is never freed.
 /// `headerCache` is a folder for precompiled headers, shared between processes and runs. It changes speed only.
 ir::Unit buildUnit(const ParseRequest& request, const Overlay& overlay, const std::string& headerCache);
 

@@ -25,10 +25,12 @@ struct ParseRequest {
   bool perThreadStream = false;
   std::string toolkit;                   ///< Empty when there is none.
   std::vector<std::string> heavyFolders; ///< Libraries with built-in stand-ins, such as torch; read only if needed.
+  std::vector<std::string> quoteFolders; ///< For #include "..." only; searched before includeFolders.
+  std::string sysroot;                   ///< Holds the usr/include to use; empty for the machine's own.
 
   auto fields() {
     return std::tie(file, root, language, standard, includeFolders, systemFolders, forcedIncludes, macroFlags,
-                    architectures, perThreadStream, toolkit, heavyFolders);
+                    architectures, perThreadStream, toolkit, heavyFolders, quoteFolders, sysroot);
   }
 };
 

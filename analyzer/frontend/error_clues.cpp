@@ -1,0 +1,72 @@
+#include "frontend/error_clues.h"
+
+#include "frontend/builtin_files.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <array>
+
+namespace warplint::frontend {
+namespace {
+
+/// Whether `name` is one of the blank-separated `patterns`, where a final * stands for any ending.
+bool matches(llvm::StringRef name, llvm::StringRef patterns) {
+  return llvm::any_of(llvm::split(patterns, ' '), [&](llvm::StringRef pattern) {
+    return pattern.consume_back("*") ? name.starts_with(pattern) : name == pattern;
+  });
+}
+
+constexpr llvm::StringLiteral torchNames = "at c10 torch AT_* C10_* TORCH_* gpuAtomic*";
+constexpr llvm::StringLiteral toolkitNames =
+    "__* cuda* CU* nv* NV* cub* curand* cufft* cusparse* cusolver* thrust* THRUST_* CCCL_* _CCCL_* wmma "
+    "cooperative_groups atomic* make_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*";
+
+struct Implied {
+  llvm::StringLiteral header;
+  llvm::StringLiteral names;
+};
+
+constexpr std::array implied = {
+    Implied{"torch/extension.h", torchNames},
+    Implied{"cuda_bf16.h", "half half2 __half* __float2half* nv_bfloat16* __nv_bfloat16*"},
+    Implied{"cooperative_groups.h", "cooperative_groups"},
+    Implied{"thrust/device_vector.h", "thrust"},
+    Implied{"cub/cub.cuh", "cub"},
+    Implied{"cuda.h", "CUresult CUstream CUfunction CUdeviceptr cuLaunchKernel"},
+    Implied{"cublas_v2.h", "cublasHandle_t cublasStatus_t"},
+    Implied{"curand_kernel.h", "curandState*"},
+    Implied{"cuda_runtime.h", "cudaError_t cudaStream_t dim3"},
+};
+
+bool isDriverName(llvm::StringRef name) { return name.size() > 2 && name.starts_with("cu") && llvm::isUpper(name[2]); }
+
+} // namespace
+
+void ErrorClues::noteUnknownName(std::string_view name) {
+  if (matches(name, torchNames)) wantsTorch = true;
+  // Projects have macros of their own with this prefix, and the toolkit has next to none.
+  else if ((matches(name, toolkitNames) && !matches(name, "CUDA_*")) || isDriverName(name))
+    wantsToolkit = true;
+  for (const Implied& entry : implied)
+    if (matches(name, entry.names)) impliedHeaders.insert(entry.header.str());
+}
+
+void ErrorClues::noteMismatch(std::string_view message) {
+  bool quoted = false;
+  for (const llvm::StringRef part : llvm::split(message, '\'')) {
+    llvm::SmallVector<llvm::StringRef> names;
+    if (quoted) llvm::SplitString(part, names, " :<>,*&()[]");
+    quoted = !quoted;
+    for (const llvm::StringRef name : names) {
+      wantsTorch |= matches(name, "at c10 torch");
+      wantsToolkit |= matches(name, "cuda* CU* __half* __nv* nvcuda cub thrust cooperative_groups");
+    }
+  }
+}
+
+void ErrorClues::noteBuiltinFile(std::string_view path) {
+  (path.starts_with(builtinPath("torch/")) ? wantsTorch : wantsToolkit) = true;
+}
+
+} // namespace warplint::frontend

@@ -1,0 +1,33 @@
+// Keeps precompiled headers between files, processes and runs. Whatever goes wrong with the folder costs time only.
+#pragma once
+
+#include "frontend/rung.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace warplint::frontend {
+
+/// A file that a precompiled header was made from, or that was looked for in vain.
+struct HeaderInput {
+  std::string file;
+  std::uint64_t stamp = 0; ///< Of its size and times; 0 when it is absent.
+  std::uint64_t hash = 0;  ///< As FileRead::hash.
+};
+
+std::uint64_t stampOf(const std::string& file);
+
+struct PrecompiledHeader {
+  std::unique_ptr<llvm::MemoryBuffer> storage;
+  llvm::StringRef bytes; ///< Part of `storage`.
+  std::vector<HeaderInput> inputs;
+};
+
+/// Loads the header from `folder` if that has an intact and current one, and else makes it and tries to store it.
+/// Null if Clang cannot make it.
+std::shared_ptr<const PrecompiledHeader> precompiledHeader(const Prelude& prelude, const std::string& folder);
+
+} // namespace warplint::frontend

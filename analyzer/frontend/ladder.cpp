@@ -1,0 +1,106 @@
+// Which passes a file gets. The choice rests on the file and the machine's headers alone, never on the cache.
+#include "frontend/compiler.h"
+#include "frontend/parse.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace warplint::frontend {
+namespace {
+
+constexpr std::uint32_t defaultArchitecture = 90;
+
+class Climb {
+public:
+  explicit Climb(const ParseJob& job) : job_(job), rung_(job.ladder.builtinRung()), best_(run(rung_)) {}
+
+  ir::Unit finish() && {
+    if (best_.unit.outcome.failure.empty()) {
+      const std::set<std::string> implied = damaged() ? best_.clues.impliedHeaders : std::set<std::string>();
+      if (!implied.empty()) attempt(including(rung_, implied));
+      if (damaged() && faithfulRungCouldHelp())
+        attempt(including(job_.ladder.faithfulRung(best_.libraryHeaders), implied));
+      if (damaged()) nameAbsentLibraries();
+      if (best_.needsDevicePass) addDevicePass();
+    }
+    ir::Unit unit = std::move(best_.unit);
+    unit.request = job_.request;
+    unit.outcome.filesRead.clear();
+    for (const auto& [file, hash] : filesRead_) unit.outcome.filesRead.push_back({file, hash});
+    unit.outcome.filesAbsent.assign(filesAbsent_.begin(), filesAbsent_.end());
+    return unit;
+  }
+
+private:
+  [[nodiscard]] bool damaged() const { return best_.unit.damage > 0; }
+
+  /// The result depends on what every pass read, those that lost included.
+  Pass run(const Rung& rung) {
+    const auto start = std::chrono::steady_clock::now();
+    Pass pass = parse(job_, rung);
+    const ParseOutcome& outcome = pass.unit.outcome;
+    for (const FileRead& read : outcome.filesRead) filesRead_.emplace(read.file, read.hash);
+    filesAbsent_.insert(outcome.filesAbsent.begin(), outcome.filesAbsent.end());
+    if (debugging()) {
+      const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+      fmt::print(stderr, "parsed {:?} with {} headers: {} errors, {} damaged functions, {:.0f} ms\n", job_.request.file,
+                 rung.name, outcome.errors, pass.unit.damage, time.count());
+    }
+    return pass;
+  }
+
+  void attempt(const Rung& rung) {
+    Pass pass = run(rung);
+    const auto score = [](const Pass& of) { return std::pair(of.unit.damage, of.unit.outcome.errors); };
+    if (!pass.unit.outcome.failure.empty() || score(pass) >= score(best_)) return;
+    best_ = std::move(pass);
+    rung_ = rung;
+  }
+
+  static Rung including(Rung rung, const std::set<std::string>& headers) {
+    if (!headers.empty()) rung.name += " and implied";
+    for (const std::string& header : headers) rung.settings += fmt::format("#include <{}>\n", header);
+    return rung;
+  }
+
+  [[nodiscard]] bool faithfulRungCouldHelp() const {
+    const ErrorClues& clues = best_.clues;
+    const RealLibraries& real = job_.ladder.real();
+    return clues.clashesWithPrelude || (clues.wantsToolkit && (real.toolkit || real.cccl)) ||
+           (clues.wantsTorch && real.torch);
+  }
+
+  /// A stand-in that fell short is a missing header to the user, who can supply the real one.
+  void nameAbsentLibraries() {
+    std::vector<std::string>& missing = best_.unit.outcome.missingHeaders;
+    const RealLibraries& real = job_.ladder.real();
+    if (best_.clues.wantsTorch && !real.torch && !best_.torchStandIns.empty())
+      missing.push_back(*best_.torchStandIns.begin());
+    if (best_.clues.wantsToolkit && !real.cccl && !best_.toolkitStandIns.empty())
+      missing.push_back(*best_.toolkitStandIns.begin());
+  }
+
+  void addDevicePass() {
+    const std::vector<std::uint32_t>& architectures = job_.request.architectures;
+    const std::uint32_t newest = architectures.empty() ? defaultArchitecture : std::ranges::max(architectures);
+    Rung rung = rung_;
+    rung.name += " device-side";
+    rung.settings += fmt::format("#define __CUDA_ARCH__ {}\n", newest * 10);
+    Pass pass = run(rung);
+    if (pass.unit.outcome.failure.empty()) best_.unit.printfs = std::move(pass.unit.printfs);
+  }
+
+  const ParseJob& job_;
+  std::map<std::string, std::uint64_t> filesRead_;
+  std::set<std::string> filesAbsent_;
+  Rung rung_;
+  Pass best_;
+};
+
+} // namespace
+
+ir::Unit climb(const ParseJob& job) { return Climb(job).finish(); }
+
+} // namespace warplint::frontend

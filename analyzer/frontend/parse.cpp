@@ -1,0 +1,307 @@
+#include "frontend/parse.h"
+
+#include "extract/extract.h"
+#include "frontend/builtin_files.h"
+#include "frontend/compiler.h"
+#include "frontend/device_pass.h"
+#include "frontend/file_system.h"
+#include "frontend/system_folders.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Parse/Parser.h>
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
+#include <clang/Sema/Sema.h>
+#include <fmt/format.h>
+
+namespace warplint::frontend {
+namespace {
+
+using clang::SourceLocation;
+
+/// What is gathered while Clang runs.
+struct Record {
+  const ParseJob& job;
+  FileSystem& files;
+  Pass pass;
+  llvm::DenseMap<clang::FileID, const FileSystem::Source*> projectFiles{};
+  bool inProjectFile = false;
+  std::vector<clang::Token> tokens;
+  std::vector<SourceLocation> errors;
+  std::vector<clang::SourceRange> inactive;
+  std::map<std::string, std::uint64_t> filesRead;
+
+  [[nodiscard]] const FileSystem::Source* projectFile(const clang::SourceManager& sources, SourceLocation at) const {
+    return projectFiles.lookup(sources.getFileID(sources.getExpansionLoc(at)));
+  }
+};
+
+class ErrorWatcher : public clang::DiagnosticConsumer {
+public:
+  explicit ErrorWatcher(Record& record) : record_(record) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    const bool isError = level >= clang::DiagnosticsEngine::Error;
+    if (!isError && level != clang::DiagnosticsEngine::Note) return;
+    const bool placed = diagnostic.hasSourceManager() && diagnostic.getLocation().isValid();
+    llvm::SmallString<128> message;
+    if (isError || debugging()) diagnostic.FormatDiagnostic(message);
+    if (debugging()) print(diagnostic, placed, isError ? "error" : "note", message);
+    if (isError) {
+      ++record_.pass.unit.outcome.errors;
+      if (placed) record_.errors.push_back(diagnostic.getLocation());
+      noteError(diagnostic.getID(), message);
+    }
+    if (placed) notePlace(diagnostic);
+  }
+
+private:
+  static void print(const clang::Diagnostic& diagnostic, bool placed, llvm::StringRef level, llvm::StringRef message) {
+    std::string line;
+    if (placed) {
+      const clang::SourceManager& sources = diagnostic.getSourceManager();
+      line = sources.getFileLoc(diagnostic.getLocation()).printToString(sources) + ": ";
+    }
+    line += (level + ": " + message).str();
+    std::ranges::replace_if(line, [](char c) { return !llvm::isPrint(c); }, '?'); // No terminal escapes.
+    llvm::errs() << line + '\n';
+  }
+
+  void noteError(unsigned id, llvm::StringRef message) {
+    namespace diag = clang::diag;
+    ErrorClues& clues = record_.pass.clues;
+    switch (id) {
+    case diag::err_pp_include_too_deep: record_.pass.unit.outcome.failure = "its #include lines form a loop"; break;
+    case diag::err_undeclared_var_use:
+    case diag::err_undeclared_use:
+    case diag::err_unknown_typename:
+    case diag::err_no_template: clues.noteUnknownName(message.split('\'').second.split('\'').first); break;
+    case diag::err_pp_file_not_found: break;
+    default: clues.noteMismatch(message);
+    }
+  }
+
+  void notePlace(const clang::Diagnostic& diagnostic) {
+    namespace diag = clang::diag;
+    const clang::SourceManager& sources = diagnostic.getSourceManager();
+    if (record_.projectFile(sources, diagnostic.getLocation()) != nullptr) return;
+    const SourceLocation place = sources.getExpansionLoc(diagnostic.getLocation());
+    ErrorClues& clues = record_.pass.clues;
+    const bool pointsAtRival = llvm::is_contained<unsigned>(
+        {diag::note_previous_definition, diag::note_previous_declaration, diag::note_previous_use,
+         diag::note_ambiguous_candidate, diag::note_using_decl_target},
+        diagnostic.getID());
+    if (pointsAtRival && sources.isLoadedSourceLocation(place)) clues.clashesWithPrelude = true;
+    if (const llvm::StringRef file = sources.getFilename(place); isBuiltinPath(file)) clues.noteBuiltinFile(file);
+  }
+
+  Record& record_;
+};
+
+class FileWatcher : public clang::PPCallbacks {
+public:
+  FileWatcher(Record& record, const clang::SourceManager& sources) : record_(record), sources_(sources) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
+                        clang::FileID /*previous*/, SourceLocation /*at*/) override {
+    if (reason == LexedFileChangeReason::EnterFile) enter(file, kind);
+    record_.inProjectFile = record_.projectFiles.contains(file);
+  }
+
+  void InclusionDirective(SourceLocation /*hash*/, const clang::Token& /*keyword*/, llvm::StringRef name,
+                          bool /*angled*/, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef file,
+                          llvm::StringRef folder, llvm::StringRef /*relative*/, const clang::Module* /*module*/,
+                          bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    Pass& pass = record_.pass;
+    if (!file) {
+      if (!llvm::is_contained(pass.unit.outcome.missingHeaders, name))
+        pass.unit.outcome.missingHeaders.push_back(name.str());
+      return;
+    }
+    if (!record_.inProjectFile) return;
+    const bool isStandIn = isBuiltinPath(folder);
+    // Other headers of the system may depend on macros that the project defines before it includes them.
+    if (isStandIn || (llvm::is_contained(record_.job.ladder.standardFolders(), folder) && !name.contains('.')))
+      pass.libraryHeaders.insert(name.str());
+    if (folder == standInFolder("torch")) pass.torchStandIns.insert(name.str());
+    if (folder == standInFolder("cccl")) pass.toolkitStandIns.insert(name.str());
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, SourceLocation /*endif*/) override {
+    if (record_.inProjectFile) record_.inactive.push_back(range);
+  }
+
+private:
+  void enter(clang::FileID file, clang::SrcMgr::CharacteristicKind kind) {
+    const clang::OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file);
+    if (!entry || isBuiltinPath(entry->getName())) return;
+    const FileSystem::Source* source = record_.files.source(entry->getName());
+    if (source == nullptr) {
+      record_.filesRead[entry->getName().str()] = hashOfFile(sources_.getBufferData(file));
+      return;
+    }
+    record_.filesRead[source->realPath] = source->hash;
+    // Under its own name too, so that a symbolic link which comes to point elsewhere is noticed.
+    llvm::SmallString<128> spelled(entry->getName());
+    llvm::sys::path::remove_dots(spelled, /*remove_dot_dot=*/true);
+    if (spelled != source->realPath && llvm::sys::fs::exists(entry->getName()))
+      record_.filesRead[entry->getName().str()] = source->hash;
+    if (file == sources_.getMainFileID() ||
+        (kind == clang::SrcMgr::C_User && isBelow(source->realPath, record_.job.request.root)))
+      record_.projectFiles[file] = source;
+  }
+
+  Record& record_;
+  const clang::SourceManager& sources_;
+};
+
+class BodyFilter : public clang::ASTConsumer {
+public:
+  explicit BodyFilter(const Record& record) : record_(record) {}
+
+  bool shouldSkipFunctionBody(clang::Decl* function) override {
+    return record_.projectFile(function->getASTContext().getSourceManager(), function->getLocation()) == nullptr;
+  }
+
+private:
+  const Record& record_;
+};
+
+class LowerAction : public clang::ASTFrontendAction {
+public:
+  explicit LowerAction(Record& record) : record_(record) {}
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
+                                                        llvm::StringRef /*file*/) override {
+    return std::make_unique<BodyFilter>(record_);
+  }
+
+  void ExecuteAction() override {
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    const clang::SourceManager& sources = compiler.getSourceManager();
+    preprocessor.addPPCallbacks(std::make_unique<FileWatcher>(record_, sources));
+    preprocessor.setTokenWatcher([this](const clang::Token& token) {
+      if (record_.inProjectFile && !token.isAnnotation() && token.isNot(clang::tok::eof))
+        record_.tokens.push_back(token);
+    });
+    compiler.createSema(clang::TU_Complete, nullptr);
+    clang::Sema& sema = compiler.getSema();
+    clang::Parser parser(preprocessor, sema, /*SkipFunctionBodies=*/true);
+    preprocessor.EnterMainSourceFile();
+    parser.Initialize();
+    const clang::EnterExpressionEvaluationContext evaluated(
+        sema, clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+
+    // The parser is kept from the end of the file, where it would instantiate every template and close the scope.
+    std::vector<clang::Decl*> declarations;
+    auto importState = clang::Sema::ModuleImportState::NotACXX20Module;
+    sema.ActOnStartOfTranslationUnit();
+    while (parser.getCurToken().isNot(clang::tok::eof)) {
+      clang::Parser::DeclGroupPtrTy group;
+      if (parser.ParseTopLevelDecl(group, importState)) break;
+      if (!group) continue;
+      for (clang::Decl* declaration : group.get())
+        if (record_.projectFile(sources, declaration->getLocation()) != nullptr) declarations.push_back(declaration);
+    }
+    preprocessor.setTokenWatcher(nullptr);
+    if (record_.pass.unit.outcome.failure.empty()) lower(sema, declarations);
+    describeBranches(sources);
+  }
+
+private:
+  void lower(clang::Sema& sema, const std::vector<clang::Decl*>& declarations) {
+    const std::string outside;
+    const auto projectPath = [&](clang::FileID file) -> const std::string& {
+      const FileSystem::Source* source = record_.projectFiles.lookup(file);
+      return source != nullptr ? source->realPath : outside;
+    };
+    ir::Unit unit =
+        record_.job.lower({sema, declarations, record_.tokens, record_.errors, record_.inactive, projectPath});
+    unit.outcome = std::move(record_.pass.unit.outcome);
+    record_.pass.unit = std::move(unit);
+  }
+
+  void describeBranches(const clang::SourceManager& sources) {
+    std::map<std::string_view, PreprocessedFile> files;
+    for (const auto& [id, source] : record_.projectFiles) files[source->realPath].text = source->text;
+    std::set<Location> inactive;
+    for (const clang::SourceRange range : record_.inactive) {
+      const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
+      const FileSystem::Source* source = record_.projectFiles.lookup(file);
+      if (source == nullptr) continue;
+      const unsigned end = sources.getFileOffset(range.getEnd());
+      inactive.insert({source->realPath, begin, end});
+      files[source->realPath].inactive.emplace_back(begin, end);
+    }
+    record_.pass.unit.outcome.inactive.assign(inactive.begin(), inactive.end());
+    if (record_.job.request.language != Language::Cuda) return;
+    std::vector<PreprocessedFile> list;
+    for (auto& [path, file] : files) list.push_back(std::move(file));
+    record_.pass.needsDevicePass = printfDependsOnArchitecture(list);
+  }
+
+  Record& record_;
+};
+
+/// The standard library counts by its version headers alone: its hundreds of files would dwarf the project's.
+void describeFiles(Record& record, const PrecompiledHeader* header) {
+  const Ladder& ladder = record.job.ladder;
+  const auto isStandard = [&](const std::string& file) {
+    return llvm::any_of(ladder.standardFolders(), [&](const std::string& folder) { return isBelow(file, folder); });
+  };
+  std::set<std::string> absent;
+  const bool complete = record.pass.unit.outcome.missingHeaders.empty();
+  for (const std::string& file : record.files.absent())
+    if (!complete || !isStandard(file)) absent.insert(file);
+  if (header != nullptr)
+    for (const HeaderInput& input : header->inputs)
+      if (input.stamp != 0 && (!isStandard(input.file) || llvm::is_contained(ladder.versionHeaders(), input.file)))
+        record.filesRead[input.file] = input.hash;
+  for (const std::string& file : ladder.versionHeaders())
+    if (!llvm::sys::fs::exists(file)) absent.insert(file);
+
+  ParseOutcome& outcome = record.pass.unit.outcome;
+  outcome.filesAbsent.assign(absent.begin(), absent.end());
+  for (const auto& [file, hash] : record.filesRead) outcome.filesRead.push_back({file, hash});
+}
+
+} // namespace
+
+Pass parse(const ParseJob& job, const Rung& rung) {
+  std::vector<std::string> libraryFolders = rung.prelude.folders;
+  llvm::append_range(libraryFolders, rung.lastFolders);
+  llvm::erase_if(libraryFolders, [&](const std::string& folder) { return isBelow(job.request.file, folder); });
+  const auto files = llvm::makeIntrusiveRefCnt<FileSystem>(job.overlay, std::move(libraryFolders));
+  Record record{.job = job, .files = *files};
+  std::string& failure = record.pass.unit.outcome.failure;
+  if (const auto status = files->status(job.request.file); !status || !status->isRegularFile()) {
+    failure = "it cannot be read: " + (status ? "it is a folder" : status.getError().message());
+    return std::move(record.pass);
+  }
+
+  ErrorWatcher errors(record);
+  const auto header = rung.prelude.text.empty() ? nullptr : precompiledHeader(rung.prelude, job.headerCache);
+  const auto compiler = makeCompiler(rung, files, errors);
+  clang::PreprocessorOptions& options = compiler->getPreprocessorOpts();
+  if (header) {
+    options.ImplicitPCHInclude = builtinPath("prelude.pch");
+    files->mount(options.ImplicitPCHInclude, header->bytes);
+  }
+  const std::string settings = header ? rung.settings : rung.prelude.text + rung.settings;
+  options.Includes = {builtinPath("settings.h")};
+  files->mount(options.Includes.front(), settings);
+  llvm::append_range(options.Includes, job.request.forcedIncludes);
+
+  LowerAction action(record);
+  if (!runAction(*compiler, action, job.request.file)) failure = "Clang could not begin to parse it";
+  describeFiles(record, header.get());
+  return std::move(record.pass);
+}
+
+} // namespace warplint::frontend
