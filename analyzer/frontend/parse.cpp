@@ -292,6 +292,7 @@ Pass parse(const ParseJob& job, const Rung& rung) {
   if (header) {
     options.ImplicitPCHInclude = builtinPath("prelude.pch");
     files->mount(options.ImplicitPCHInclude, header->bytes);
+    files->mount(builtinPath("prelude.h"), rung.prelude.text);
   }
   const std::string settings = header ? rung.settings : rung.prelude.text + rung.settings;
   options.Includes = {builtinPath("settings.h")};

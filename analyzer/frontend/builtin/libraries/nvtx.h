@@ -1,4 +1,4 @@
-// The C interface of NVTX.
+// NVTX.
 #ifndef NVTX_VERSION
 #define NVTX_VERSION 3
 #include <stdint.h>
@@ -23,4 +23,15 @@ __WL_C_END
 #define nvtxRangeStart nvtxRangeStartA
 #define nvtxMark nvtxMarkA
 #define nvtxNameOsThread nvtxNameOsThreadA
+
+#ifdef __cplusplus
+namespace nvtx3 {
+template <class Domain = void> struct scoped_range_in { template <class... A> explicit scoped_range_in(const A&...); };
+using scoped_range = scoped_range_in<>;
+struct rgb { rgb(int red, int green, int blue); };
+template <class... A> void mark(const A&...);
+}
+#define NVTX3_FUNC_RANGE()
+#define NVTX3_FUNC_RANGE_IN(domain)
+#endif
 #endif
