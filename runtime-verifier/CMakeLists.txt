@@ -1,0 +1,52 @@
+# Builds inside warplint's tree, and alone: cmake -S runtime-verifier -B build. Neither way needs LLVM or CUDA.
+cmake_minimum_required(VERSION 3.18)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(warplint-verify VERSION 0.1.0 LANGUAGES CXX)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_STANDARD_REQUIRED ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  find_package(GTest QUIET)
+  option(WARPLINT_TESTS "Build the tests" ${GTest_FOUND})
+  enable_testing()
+endif()
+
+find_package(Threads REQUIRED)
+find_path(FMT_INCLUDE_DIR fmt/format.h DOC "The folder that holds fmt's headers; its library is not needed" REQUIRED)
+
+# The tracer is compiled where it runs, with that machine's toolkit, so the program carries its sources.
+set(embedded "")
+foreach(name calls.h driver.h interference.h log.h memory.h origins.h printf_probe.cuh tracer.cpp)
+  file(READ "tracer/${name}" source)
+  string(APPEND embedded "      {\"${name}\", R\"embedded(${source})embedded\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "tracer/${name}")
+endforeach()
+configure_file(gpu/tracer_sources.cpp.in tracer_sources.cpp @ONLY)
+
+add_library(warplint_verifier STATIC
+  base/json.cpp base/system.cpp base/text.cpp
+  plan/hunks.cpp plan/plan.cpp
+  trace/ordering.cpp trace/printf_text.cpp trace/recording.cpp trace/run.cpp
+  verdict/compare_memory.cpp verdict/compare_output.cpp verdict/derive.cpp verdict/evidence.cpp
+  verdict/evidence_order.cpp verdict/evidence_shape.cpp verdict/judge.cpp verdict/side_effects.cpp verdict/trial.cpp
+  gpu/build.cpp gpu/gpu_lab.cpp gpu/machine.cpp gpu/project.cpp gpu/scratch.cpp gpu/sites.cpp
+  cli/options.cpp cli/report.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/tracer_sources.cpp")
+target_include_directories(warplint_verifier PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(warplint_verifier SYSTEM PUBLIC "${FMT_INCLUDE_DIR}")
+# The time of a run goes to the compiler and the GPU. -O1 builds sooner.
+target_compile_options(warplint_verifier PUBLIC -Wall -Wextra -Wno-missing-field-initializers
+                       $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations> # Raised inside libstdc++ 12.
+                       $<$<BOOL:${WARPLINT_WERROR}>:-Werror> $<$<CONFIG:Release>:-O1>)
+target_link_libraries(warplint_verifier PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(warplint-verify cli/main.cpp)
+target_compile_definitions(warplint-verify PRIVATE WARPLINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warplint-verify PRIVATE warplint_verifier)
+install(TARGETS warplint-verify RUNTIME DESTINATION bin)
+
+if(WARPLINT_TESTS)
+  add_subdirectory(tests)
+endif()

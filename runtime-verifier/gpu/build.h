@@ -1,0 +1,20 @@
+// Builds a program with nvcc alone.
+#pragma once
+
+#include "gpu/machine.h"
+#include "gpu/project.h"
+
+namespace warplint::verify {
+
+struct BuildRequest {
+  fs::path tree;     ///< The copy, in which relative paths start.
+  fs::path original; ///< Searched last, for headers that lie outside the project.
+  fs::path output;
+  int architecture = 0;
+  std::map<std::string, std::string> environment;
+};
+
+/// Of the step that failed, or else of the last.
+Ending buildWithNvcc(const Toolkit& toolkit, const Program& program, const BuildRequest& request);
+
+} // namespace warplint::verify

@@ -1,0 +1,38 @@
+// Whether a run's results are those of some reference runs, given how much these vary among themselves.
+#pragma once
+
+#include "trace/run.h"
+
+#include <string>
+#include <vector>
+
+namespace warplint::verify {
+
+struct Comparison {
+  enum class Result : std::uint8_t { Same, Unclear, Different };
+  Result result = Result::Same;
+  std::string detail; ///< For Same, what was allowed for; empty if the results are identical.
+
+  [[nodiscard]] bool same() const { return result == Result::Same; }
+  [[nodiscard]] bool different() const { return result == Result::Different; }
+  /// Keeps the worse of the two.
+  void add(const Comparison& other) {
+    if (other.result > result || (other.result == result && detail.empty())) *this = other;
+  }
+};
+
+/// Numbers that a program may print because they are its launch configuration: each is an old and a new value.
+using Echoes = std::set<std::pair<std::uint64_t, std::uint64_t>>;
+
+/// Lines may come in any order. Timings and addresses are passed over.
+Comparison compareOutput(const std::vector<std::string>& references, const std::string& output, const Echoes& echoes);
+
+/// All have one size.
+Comparison compareBytes(const std::vector<std::string>& references, const std::string& bytes);
+
+Comparison compareMemory(const std::vector<const Run*>& references, const Run& run, Lab& lab);
+
+/// Judges a floating-point result that lies `distance` outside references which span `spread`, at a size of `scale`.
+Comparison::Result judgeDeviation(double distance, double spread, double scale);
+
+} // namespace warplint::verify
