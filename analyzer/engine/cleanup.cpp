@@ -58,12 +58,9 @@ void onSignal(int signal) {
 
 /// A signal that the program ignores or handles itself stays that way.
 void watchSignals() {
-  [[maybe_unused]] static const bool once = [] {
-    for (const int signal : fatalSignals)
-      if (struct sigaction current{}; ::sigaction(signal, nullptr, &current) == 0 && current.sa_handler == SIG_DFL)
-        std::signal(signal, onSignal);
-    return true;
-  }();
+  for (const int signal : fatalSignals)
+    if (struct sigaction current{}; ::sigaction(signal, nullptr, &current) == 0 && current.sa_handler == SIG_DFL)
+      std::signal(signal, onSignal);
 }
 
 void replaceWorker(pid_t old, pid_t now) {
@@ -73,9 +70,19 @@ void replaceWorker(pid_t old, pid_t now) {
 
 } // namespace
 
-void rememberWorker(pid_t worker) {
+pid_t forkWorker() {
   watchSignals();
-  replaceWorker(0, worker);
+  // A signal between the fork and the note of it would miss the worker, or run the parent's cleanup in it.
+  sigset_t held;
+  sigset_t before;
+  ::sigemptyset(&held);
+  for (const int signal : fatalSignals) ::sigaddset(&held, signal);
+  ::pthread_sigmask(SIG_BLOCK, &held, &before);
+  const pid_t worker = ::fork();
+  if (worker == 0) forgetCleanup();
+  if (worker > 0) replaceWorker(0, worker);
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return worker;
 }
 
 void forgetWorker(pid_t worker) { replaceWorker(worker, 0); }

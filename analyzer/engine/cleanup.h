@@ -7,10 +7,10 @@
 
 namespace warplint::engine {
 
-/// On SIGINT, SIGTERM and SIGHUP the workers named here are stopped before the program ends.
-void rememberWorker(pid_t worker);
+/// Like fork(). Until it is forgotten, the worker is stopped before a signal such as Ctrl-C ends the program.
+pid_t forkWorker();
 void forgetWorker(pid_t worker);
-/// For a new worker, which must leave its siblings and the scratch folder alone.
+/// For a child process, which must leave the workers and the scratch folder alone.
 void forgetCleanup();
 
 /// A private folder that is removed when the program ends. Empty if none can be made.

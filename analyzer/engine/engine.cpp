@@ -149,7 +149,7 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
     paths.push_back(project.graph().file(id).path);
     project.build().lists(paths.back()); // A broken database is an error even where nothing needs parsing.
   }
-  UnitLoader loader(project, options, overlay, run.cache, units, freshness);
+  UnitLoader loader(project, usage.bundles(), options, overlay, run.cache, units, freshness);
   ProjectCodebase codebase(project, usage, loader);
   codebase.prepare(files);
   Report report = account(link::analyze(codebase, paths, options.analysis, run.sources, options.jobs), files, project,

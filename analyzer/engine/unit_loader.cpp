@@ -34,11 +34,22 @@ void UnitMemory::trim() {
   }
 }
 
-UnitLoader::UnitLoader(project::Project& project, const Options& options, const Overlay& overlay, const Cache& cache,
-                       UnitMemory& memory, Freshness& freshness)
-    : project_(project), options_(options), overlay_(overlay), cache_(cache), memory_(memory), freshness_(freshness) {}
+UnitLoader::UnitLoader(project::Project& project, project::Bundles& bundles, const Options& options,
+                       const Overlay& overlay, const Cache& cache, UnitMemory& memory, Freshness& freshness)
+    : project_(project), bundles_(bundles), options_(options), overlay_(overlay), cache_(cache), memory_(memory),
+      freshness_(freshness) {}
 
-std::string UnitLoader::keyOf(FileId id) { return "unit" + archive::write(project_.requestFor(id)); }
+std::vector<const project::IndexedFile*> UnitLoader::followersOf(FileId id) {
+  std::vector<const project::IndexedFile*> files;
+  for (const FileId follower : bundles_.followersOf(id)) files.push_back(&project_.graph().file(follower));
+  return files;
+}
+
+std::string UnitLoader::keyOf(FileId id) {
+  std::string key = "unit" + archive::write(project_.requestFor(id));
+  for (const project::IndexedFile* follower : followersOf(id)) key += archive::write(follower->path);
+  return key;
+}
 
 void UnitLoader::load(const std::vector<FileId>& units) {
   std::vector<FileId> missing;
@@ -94,32 +105,43 @@ void UnitLoader::fail(FileId id, std::string reason) {
   loaded_[id] = std::move(stored);
 }
 
+/// Runs in a worker.
+std::string UnitLoader::build(FileId id, const std::string& headerFolder) {
+  const std::int64_t startedAt = project::fileClock();
+  const Sources originals(overlay_);
+  const Overlay bundled = project::bundledTexts(project_.graph().file(id), followersOf(id), originals);
+  Overlay texts = bundled;
+  texts.insert(overlay_.begin(), overlay_.end());
+  StoredUnit stored{{}, frontend::buildUnit(project_.requestFor(id), texts, headerFolder)};
+
+  ParseOutcome& outcome = stored.unit.outcome;
+  bool unsaved = false;
+  for (FileRead& read : outcome.filesRead) {
+    unsaved |= overlay_.contains(read.file);
+    if (bundled.contains(read.file) && originals.find(read.file) != nullptr)
+      read.hash = project::hashOf(originals.find(read.file)->text());
+  }
+  stored.dependencies = dependenciesOf(outcome, overlay_, startedAt);
+  // The dependencies hold the whole lists; the unit keeps what the analysis may ask about.
+  outcome.filesAbsent.clear();
+  std::erase_if(outcome.filesRead, [&](const FileRead& read) { return !project_.graph().find(read.file); });
+  std::string bytes = archive::write(stored);
+  if (outcome.failure.empty() && !unsaved) cache_.put(keyOf(id), bytes);
+  return bytes;
+}
+
 void UnitLoader::parse(std::vector<FileId> units) {
   project::IncludeGraph& graph = project_.graph();
   std::map<FileId, std::uint64_t> sizes;
   for (const FileId id : units)
-    for (const FileId file : graph.closure(id)) sizes[id] += graph.file(file).size;
+    for (const FileId file : graph.closure(id))
+      sizes[id] += graph.file(file).size * (1 + bundles_.followersOf(id).size());
   std::ranges::stable_sort(units, std::greater(), [&](FileId id) { return sizes[id]; });
 
   const std::string headers = cache_.headerFolder();
-  const auto build = [&](std::size_t index) {
-    const std::int64_t startedAt = project::fileClock();
-    StoredUnit stored{{}, frontend::buildUnit(project_.requestFor(units[index]), overlay_, headers)};
-    ParseOutcome& outcome = stored.unit.outcome;
-    stored.dependencies = dependenciesOf(outcome, overlay_, startedAt);
-    const bool unsaved =
-        std::ranges::any_of(outcome.filesRead, [&](const FileRead& read) { return overlay_.contains(read.file); });
-    // The dependencies hold the whole lists; the unit keeps what the analysis may ask about.
-    outcome.filesAbsent.clear();
-    std::erase_if(outcome.filesRead, [&](const FileRead& read) {
-      return !project::isWithin(read.file, project_.root()) && read.file != stored.unit.request.file;
-    });
-    std::string bytes = archive::write(stored);
-    if (outcome.failure.empty() && !unsaved) cache_.put(keyOf(units[index]), bytes);
-    return bytes;
-  };
+  const auto task = [&](std::size_t index) { return build(units[index], headers); };
   const unsigned total = parsed_ + static_cast<unsigned>(units.size());
-  runInWorkers(units.size(), options_.jobs, options_.limits, build, [&](std::size_t index, WorkerResult result) {
+  runInWorkers(units.size(), options_.jobs, options_.limits, task, [&](std::size_t index, WorkerResult result) {
     if (result.failure.empty() && !accept(units[index], result.bytes, true))
       result.failure = "the parser stopped early";
     if (!result.failure.empty()) fail(units[index], std::move(result.failure));

@@ -5,7 +5,7 @@
 #include "engine/engine.h"
 #include "engine/freshness.h"
 #include "model/ir.h"
-#include "project/project.h"
+#include "project/bundles.h"
 
 #include <map>
 
@@ -41,8 +41,8 @@ private:
 /// For one run on one project.
 class UnitLoader {
 public:
-  UnitLoader(project::Project& project, const Options& options, const Overlay& overlay, const Cache& cache,
-             UnitMemory& memory, Freshness& freshness);
+  UnitLoader(project::Project& project, project::Bundles& bundles, const Options& options, const Overlay& overlay,
+             const Cache& cache, UnitMemory& memory, Freshness& freshness);
 
   /// A unit that could not be parsed has ParseOutcome::failure set.
   void load(const std::vector<project::FileId>& units);
@@ -56,9 +56,12 @@ private:
   bool accept(project::FileId id, std::string_view bytes, bool justParsed);
   void fail(project::FileId id, std::string reason);
   void parse(std::vector<project::FileId> units);
+  std::string build(project::FileId id, const std::string& headerFolder);
+  std::vector<const project::IndexedFile*> followersOf(project::FileId id);
   std::string keyOf(project::FileId id);
 
   project::Project& project_;
+  project::Bundles& bundles_;
   const Options& options_;
   const Overlay& overlay_;
   const Cache& cache_;

@@ -48,7 +48,6 @@ rlim_t inheritedBytes() {
 }
 
 void confine(const Limits& limits) {
-  forgetCleanup();
   // The editor speaks through standard input and output.
   const int nowhere = ::open("/dev/null", O_RDWR);
   ::dup2(nowhere, STDIN_FILENO);
@@ -90,7 +89,7 @@ public:
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw cannotStart(errno);
     const pid_t parent = ::getpid();
-    process_ = ::fork();
+    process_ = forkWorker();
     if (process_ == 0) {
       ::prctl(PR_SET_PDEATHSIG, SIGKILL);
       if (::getppid() != parent) ::_exit(1);
@@ -104,7 +103,6 @@ public:
       ::close(pipe_);
       throw cannotStart(error);
     }
-    rememberWorker(process_);
   }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;

@@ -160,7 +160,7 @@ private:
     if (head_.opensNamespace || (head_.opensClass && !hasFunction && head_.variable == none)) {
       ++at_;
       classes_.push_back(head_.type == none ? 0 : tokens_[head_.type].name);
-      return finish(head_.type == none ? Kind::Other : Kind::Class, head_.type, brace);
+      return finish(Kind::Class, head_.type, brace);
     }
     at_ = pastGroup(brace, '{', '}');
     if (head_.initializesMembers && (kindAt(brace - 1) == Token::word || kindAt(brace - 1) == '>')) return;

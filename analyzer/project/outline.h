@@ -13,7 +13,7 @@ struct Declaration {
     Variable,      ///< With an initializer in braces, such as a lambda or a table of functions.
     Prototype,     ///< Or the use of a macro, which looks the same.
     Instantiation, ///< template void f<int>();
-    Class,         ///< Its head alone; the members follow as declarations of their own.
+    Class,         ///< Or a namespace. Its head alone; the members follow as declarations of their own.
     Other,
   };
   static constexpr std::size_t unnamed = ~std::size_t{0};

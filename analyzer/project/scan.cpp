@@ -74,13 +74,29 @@ void sortUnique(std::vector<Name>& names, std::size_t from = 0) {
   names.erase(std::unique(begin, names.end()), names.end());
 }
 
+bool isPlain(const LexedText& lexed, const std::vector<Declaration>& declarations) {
+  const auto isLeadingInclude = [](const Directive& directive) {
+    return directive.position == 0 && nameAt(directive.tokens, 0) == hashName("include");
+  };
+  const auto definesNothing = [](const Declaration& declaration) {
+    const Token& first = declaration.tokens.front();
+    return declaration.kind == Declaration::Kind::Instantiation ||
+           (declaration.kind == Declaration::Kind::Prototype && declaration.nameAt == 0) ||
+           (declaration.kind == Declaration::Kind::Class && first.name == hashName("namespace")) || first.kind == '}';
+  };
+  return !lexed.directives.empty() && std::ranges::all_of(lexed.directives, isLeadingInclude) &&
+         std::ranges::all_of(declarations, definesNothing);
+}
+
 class Scanner {
 public:
   explicit Scanner(std::string_view text) : text_(text) {}
 
   FileScan run() {
     LexedText lexed = lex(text_);
-    for (const Declaration& declaration : outline(lexed, text_)) readDeclaration(declaration);
+    const std::vector<Declaration> declarations = outline(lexed, text_);
+    for (const Declaration& declaration : declarations) readDeclaration(declaration);
+    if (isPlain(lexed, declarations)) scan_.plainAfter = lexed.directives.back().tokens.back().end;
     sortUnique(scan_.mentioned);
     sortUnique(scan_.declared);
     std::ranges::set_union(scan_.mentioned, scan_.declared, std::back_inserter(scan_.inCode));
@@ -101,7 +117,10 @@ private:
     if (word == "include" && operand.size() > 2 && tokens[1].kind == Token::literal) {
       scan_.includes.push_back({std::string(operand.substr(1, operand.size() - 2)), operand.front() == '<'});
     } else if (word == "define") {
-      keep(readWords(tokens.subspan(2), Declaration::unnamed, {tokens[1].name, Definition::Macro}));
+      Definition macro = readWords(tokens.subspan(2), Declaration::unnamed, {tokens[1].name, Definition::Macro});
+      if (holds(scan_.usesOf(macro), hashName("template")) && std::ranges::count(tokens, '{', &Token::kind) == 0)
+        macro.traits |= Definition::Instantiates;
+      keep(macro);
     } else if (word.starts_with("if") || word.starts_with("elif")) {
       for (const Token& token : tokens.subspan(1)) {
         const std::string_view macro = spelling(token, text_);

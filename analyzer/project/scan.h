@@ -29,7 +29,7 @@ struct LaunchSite {
 };
 
 struct Definition {
-  enum Trait : std::uint32_t { Function = 1, Macro = 2, Launches = 4, OnDevice = 8 };
+  enum Trait : std::uint32_t { Function = 1, Macro = 2, Launches = 4, OnDevice = 8, Instantiates = 16 };
 
   Name name = 0;
   std::uint32_t traits = 0;
@@ -52,6 +52,8 @@ struct FileScan {
   std::vector<Name> declared;        ///< Functions, classes and macros' uses outside any function. Sorted.
   std::vector<Name> inCode;          ///< Mentioned or declared outside #define. Sorted.
   std::vector<std::string> switches; ///< Tested macros whose names say that they turn CUDA code on.
+  /// Where the #include lines end, if only explicit instantiations and uses of macros follow them; else 0.
+  std::uint32_t plainAfter = 0;
   bool definesMain = false;
   bool usesCuda = false;
   bool hasChevrons = false;   ///< Outside #define.
@@ -62,8 +64,8 @@ struct FileScan {
     return std::span(uses).subspan(definition.firstUse, definition.useCount);
   }
   auto fields() {
-    return std::tie(includes, launches, definitions, uses, mentioned, called, declared, inCode, switches, definesMain,
-                    usesCuda, hasChevrons, definesKernel, testsCompiler);
+    return std::tie(includes, launches, definitions, uses, mentioned, called, declared, inCode, switches, plainAfter,
+                    definesMain, usesCuda, hasChevrons, definesKernel, testsCompiler);
   }
 };
 

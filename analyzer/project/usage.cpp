@@ -15,7 +15,7 @@ std::vector<FileId> intersection(const std::vector<FileId>& first, const std::ve
 
 } // namespace
 
-Usage::Usage(Project& project) : project_(project), graph_(project.graph()) {
+Usage::Usage(Project& project) : project_(project), graph_(project.graph()), bundles_(project) {
   launching_ = macrosReaching([](const FileScan&, const Definition& macro) { return macro.is(Definition::Launches); });
   onDevice_ = macrosReaching([](const FileScan&, const Definition& macro) { return macro.is(Definition::OnDevice); });
   printing_ = macrosReaching(
@@ -175,7 +175,16 @@ std::vector<FileId> Usage::usersOf(FileId id, const std::vector<FileId>& include
   return follow(std::move(leads));
 }
 
-std::vector<FileId> Usage::contextsOf(FileId id) {
+std::vector<FileId> Usage::leadersOf(std::vector<FileId> units) {
+  for (FileId& unit : units) unit = bundles_.leaderOf(unit);
+  std::ranges::sort(units);
+  units.erase(std::unique(units.begin(), units.end()), units.end());
+  return units;
+}
+
+std::vector<FileId> Usage::contextsOf(FileId id) { return leadersOf(unbundledContextsOf(id)); }
+
+std::vector<FileId> Usage::unbundledContextsOf(FileId id) {
   if (!matters(id)) return {};
   const IndexedFile& file = graph_.file(id);
   const bool needsCuda = file.scan.hasChevrons || file.scan.launches.empty();
@@ -195,11 +204,10 @@ std::vector<FileId> Usage::contextsOf(FileId id) {
   if (contexts.empty()) contexts = includers;
   std::ranges::stable_partition(contexts, [&](FileId unit) { return launches(unit); });
   contexts.resize(wanted);
-  std::ranges::sort(contexts);
   return contexts;
 }
 
-std::vector<FileId> Usage::unitsCalling(Name name) { return follow({{name}}); }
+std::vector<FileId> Usage::unitsCalling(Name name) { return leadersOf(follow({{name}})); }
 
 std::vector<std::pair<FileId, std::uint32_t>> Usage::unitsDefining(Name name) {
   std::map<FileId, std::uint32_t> lengths;

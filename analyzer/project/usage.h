@@ -1,7 +1,7 @@
 // Which translation units may use which code, judged from the scans alone. It decides what gets parsed.
 #pragma once
 
-#include "project/project.h"
+#include "project/bundles.h"
 
 #include <unordered_map>
 
@@ -22,6 +22,8 @@ public:
   /// The units that give a function `name` a body, with its length. Sorted.
   std::vector<std::pair<FileId, std::uint32_t>> unitsDefining(Name name);
 
+  Bundles& bundles() { return bundles_; }
+
 private:
   /// Macros by name, with the files that define them.
   using Macros = std::map<Name, std::vector<FileId>>;
@@ -40,10 +42,13 @@ private:
   const std::vector<FileId>& unitsIncluding(FileId id);
   const std::vector<FileId>& filesNaming(Name name);
   std::vector<FileId> follow(std::vector<Lead> leads);
+  std::vector<FileId> leadersOf(std::vector<FileId> units);
+  std::vector<FileId> unbundledContextsOf(FileId id);
   std::vector<FileId> usersOf(FileId id, const std::vector<FileId>& includers, bool ofLaunches);
 
   Project& project_;
   IncludeGraph& graph_;
+  Bundles bundles_;
   Macros launching_, printing_, onDevice_;
   std::unordered_map<FileId, std::vector<FileId>> unitsIncluding_;
   std::unordered_map<Name, std::vector<FileId>> filesNaming_;
