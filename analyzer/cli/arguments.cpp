@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 #include "policy/suggestion.h"
+#include "project/files.h"
 #include "report/formats.h"
 
 #include <CLI/App.hpp>
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 namespace warplint::cli {
 namespace {
@@ -36,6 +38,12 @@ std::optional<unsigned> number(std::string_view text) {
   unsigned value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+const CommandHelp* commandNamed(std::string_view word) {
+  for (const CommandHelp& command : std::span(kCommands).subspan(1))
+    if (command.name == word) return &command;
+  return nullptr;
 }
 
 class Parser {
@@ -154,6 +162,9 @@ private:
   void takeOperands(const std::vector<std::string>& operands) {
     for (const std::string& word : operands)
       if (word.starts_with('-')) throw unknownOption(word);
+    if (command_.command == Command::Lint && !operands.empty() && commandNamed(operands.front()) != nullptr &&
+        !project::exists(operands.front()))
+      throw Error(fmt::format("the command '{}' goes before the options", operands.front()));
     const std::size_t allowed = command_.command == Command::Lsp       ? 0
                                 : command_.command == Command::Explain ? 1
                                                                        : operands.size();
@@ -251,9 +262,10 @@ Arguments parseArguments(std::vector<std::string> words, const std::string& work
     words.erase(dashes, words.end());
   }
   const CommandHelp* command = &kCommands[0];
-  for (const CommandHelp& named : kCommands)
-    if (!words.empty() && !named.name.empty() && words.front() == named.name) command = &named;
-  if (command != &kCommands[0]) words.erase(words.begin());
+  if (!words.empty() && commandNamed(words.front()) != nullptr) {
+    command = commandNamed(words.front());
+    words.erase(words.begin());
+  }
   Parser(*command, arguments).parse(std::move(words));
   return arguments;
 }

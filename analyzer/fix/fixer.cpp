@@ -29,17 +29,17 @@ bool touch(const Location& a, const Location& b) {
 }
 
 /// For each finding of `before`, its index in the trial's report; empty if it is gone.
-std::vector<std::optional<std::size_t>> follow(const Report& before, const Trial& trial) {
+std::vector<std::optional<std::size_t>> follow(const std::vector<Finding>& before, const Trial& trial) {
   const std::vector<Finding>& after = trial.report.findings;
   std::map<RuleInFile, std::vector<std::size_t>> unclaimed;
   for (std::size_t i = 0; i < after.size(); ++i) unclaimed[{after[i].rule, after[i].location.file}].push_back(i);
 
-  std::vector<std::optional<std::size_t>> successors(before.findings.size());
+  std::vector<std::optional<std::size_t>> successors(before.size());
   // One place can hold several findings of a rule. Those that read the same pair up first.
   for (const bool sameMessage : {true, false})
     for (std::size_t i = 0; i < successors.size(); ++i) {
       if (successors[i]) continue;
-      const Finding& finding = before.findings[i];
+      const Finding& finding = before[i];
       const Location place = trial.edits.moved(finding.location);
       std::vector<std::size_t>& candidates = unclaimed[{finding.rule, place.file}];
       const auto match = std::find_if(candidates.begin(), candidates.end(), [&](std::size_t j) {
@@ -52,8 +52,10 @@ std::vector<std::optional<std::size_t>> follow(const Report& before, const Trial
   return successors;
 }
 
-/// The files that parse or analyze worse in `after`.
-std::set<std::string> damagedFiles(const Report& before, const Report& after) {
+/// By file, what is worse after the trial.
+using Harm = std::map<std::string, const char*>;
+
+Harm harmOf(const Report& before, const Trial& trial) {
   std::map<std::string, std::int64_t> errors;
   std::map<std::string, std::int64_t> blindSpots;
   const auto tally = [&](const Report& report, std::int64_t sign) {
@@ -63,12 +65,15 @@ std::set<std::string> damagedFiles(const Report& before, const Report& after) {
       if (!launch.notAnalyzed.empty()) blindSpots[launch.location.file] += sign;
   };
   tally(before, -1);
-  tally(after, 1);
-  std::set<std::string> damaged;
-  for (const auto* growths : {&errors, &blindSpots})
-    for (const auto& [file, growth] : *growths)
-      if (growth > 0) damaged.insert(file);
-  return damaged;
+  tally(trial.report, 1);
+  Harm harm;
+  for (const auto& [file, growth] : errors)
+    if (growth > 0) harm.emplace(file, "the fixed text would not parse");
+  for (const auto& [file, growth] : blindSpots)
+    if (growth > 0) harm.emplace(file, "the fixed text could not be analyzed");
+  for (const std::optional<std::size_t>& exposed : follow(before.hidden.suppressed, trial))
+    if (exposed) harm.emplace(trial.report.findings[*exposed].location.file, "it would undo a suppression");
+  return harm;
 }
 
 /// Finds the largest set of the present fixes that work together.
@@ -93,11 +98,11 @@ public:
     while (!gather().empty()) {
       Trial trial = attempt(batch_);
       const std::size_t rejectedBefore = rejected_.size();
-      if (const std::set<std::string> damaged = damagedFiles(report_, trial.report); !damaged.empty()) {
-        blame(damaged);
+      if (const Harm harm = harmOf(report_, trial); !harm.empty()) {
+        blame(harm);
         continue;
       }
-      const auto successors = follow(report_, trial);
+      const auto successors = follow(report_.findings, trial);
       for (const std::size_t i : batch_)
         if (successors[i]) rejected_[i] = "the finding remains after it";
       if (rejected_.size() == rejectedBefore) return trial;
@@ -144,35 +149,37 @@ private:
     return trial;
   }
 
-  /// Rejects at least one fix of the batch. Those that edit a damaged file are tried first, which saves most lints.
-  void blame(const std::set<std::string>& damaged) {
+  /// Rejects at least one fix of the batch. Those that edit a harmed file are tried first, which saves most lints.
+  void blame(const Harm& harm) {
     Batch suspects;
     for (const std::size_t i : batch_) {
       const std::vector<Edit>& edits = fixOf(i).edits;
-      if (std::any_of(edits.begin(), edits.end(), [&](const Edit& edit) { return damaged.contains(edit.range.file); }))
+      if (std::any_of(edits.begin(), edits.end(), [&](const Edit& edit) { return harm.contains(edit.range.file); }))
         suspects.push_back(i);
     }
     const std::size_t rejectedBefore = rejected_.size();
     Batch harmless;
-    if (!suspects.empty() && suspects != batch_) sift(harmless, suspects, false);
+    if (!suspects.empty() && suspects != batch_) sift(harmless, suspects, {});
     if (rejected_.size() != rejectedBefore) return;
     harmless.clear();
-    sift(harmless, batch_, true);
+    sift(harmless, batch_, harm);
   }
 
-  /// Moves each of `suspects` to `harmless` or rejects it, by halves.
-  void sift(Batch& harmless, std::span<const std::size_t> suspects, bool knownToHarm) {
+  /// Moves each of `suspects` to `harmless` or rejects it, by halves. `harm` is what they do together, if that is
+  /// known.
+  void sift(Batch& harmless, std::span<const std::size_t> suspects, Harm harm) {
     Batch together = harmless;
     together.insert(together.end(), suspects.begin(), suspects.end());
-    if (!knownToHarm && damagedFiles(report_, attempt(together).report).empty()) {
+    if (harm.empty()) harm = harmOf(report_, attempt(together));
+    if (harm.empty()) {
       harmless = std::move(together);
     } else if (suspects.size() == 1) {
-      rejected_[suspects.front()] = "the fixed text would not parse";
+      rejected_[suspects.front()] = harm.begin()->second;
     } else {
       const std::size_t half = suspects.size() / 2;
       const std::size_t rejectedBefore = rejected_.size();
-      sift(harmless, suspects.first(half), false);
-      sift(harmless, suspects.subspan(half), rejected_.size() == rejectedBefore);
+      sift(harmless, suspects.first(half), {});
+      sift(harmless, suspects.subspan(half), rejected_.size() == rejectedBefore ? harm : Harm());
     }
   }
 
@@ -216,7 +223,7 @@ private:
         for (const Edit& other : edits)
           if (one.range.file != other.range.file) ties_[one.range.file].insert(other.range.file);
     }
-    const auto successors = follow(report_, trial);
+    const auto successors = follow(report_.findings, trial);
     for (std::optional<std::size_t>& survivor : survivors_)
       if (survivor) survivor = successors[*survivor];
     report_ = std::move(trial.report);

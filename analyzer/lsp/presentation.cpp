@@ -33,20 +33,17 @@ Json rangeOf(const Analysis& analysis, const Location& location) {
 }
 
 Json diagnostic(const Analysis& analysis, const Finding& finding, const UriOf& uriOf) {
-  std::string message = finding.message;
   Json related = Json::array();
-  for (const Note& note : finding.notes)
-    if (note.location.valid())
-      related.push_back(
-          {{"location", {{"uri", uriOf(note.location.file)}, {"range", rangeOf(analysis, note.location)}}},
-           {"message", note.message}});
-    else
-      message += '\n' + note.message;
+  for (const Note& note : finding.notes) {
+    const Location& place = note.location.valid() ? note.location : finding.location;
+    related.push_back(
+        {{"location", {{"uri", uriOf(place.file)}, {"range", rangeOf(analysis, place)}}}, {"message", note.message}});
+  }
   return {{"range", rangeOf(analysis, finding.location)},
           {"severity", level(finding.severity)},
           {"code", finding.rule},
           {"source", "warplint"},
-          {"message", message},
+          {"message", finding.message},
           {"relatedInformation", std::move(related)}};
 }
 

@@ -58,7 +58,7 @@ public:
       const auto patience = stale == nullptr ? kWatchInterval : stale->edited ? 0ms : kPauseBeforeOthers;
       if (const std::optional<std::string> body = transport_.receive(patience))
         handle(*body);
-      else if (transport_.closed())
+      else if (transport_.closed() && (stale == nullptr || !stale->edited))
         break;
       else if (stale != nullptr)
         refresh(*stale);
@@ -104,6 +104,9 @@ private:
     if (!initialized_) throw Refusal(Fault::NotInitialized, "initialize must come first");
     if (shutDown_) throw Refusal(Fault::InvalidRequest, "the server was shut down");
     if (method == "shutdown") {
+      // A script may send all its messages at once, and still awaits its diagnostics.
+      for (Document* next = workspace_.nextStale(); next != nullptr && next->edited; next = workspace_.nextStale())
+        refresh(*next);
       shutDown_ = true;
       return nullptr;
     }

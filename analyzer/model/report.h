@@ -51,10 +51,12 @@ struct FileFailure {
 };
 
 /// The findings that policy took out of a report.
-struct HiddenCounts {
-  std::uint32_t suppressed = 0;
+struct HiddenFindings {
+  std::vector<Finding> suppressed; ///< Kept whole, so that a fix which parts one from its comment is noticed.
   std::uint32_t baselined = 0;
   std::uint32_t untouched = 0; ///< By the change that --changed-since names.
+
+  auto fields() { return std::tie(suppressed, baselined, untouched); }
 };
 
 struct Report {
@@ -67,7 +69,7 @@ struct Report {
   std::vector<UnitSummary> units;
   std::vector<FileFailure> failures;
   std::vector<std::string> notices; ///< Said once each, such as which header is missing and how to supply it.
-  HiddenCounts hidden;
+  HiddenFindings hidden;
 
   auto fields() {
     return std::tie(root, files, findings, launches, inactiveLaunches, inactiveCode, units, failures, notices, hidden);

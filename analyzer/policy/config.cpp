@@ -23,6 +23,12 @@ constexpr unsigned kConfigVersion = 1;
 
 using llvm::yaml::Node;
 
+bool isNull(Node* node) {
+  const auto* scalar = llvm::dyn_cast<llvm::yaml::ScalarNode>(node);
+  const llvm::StringRef written = scalar != nullptr ? scalar->getRawValue().trim() : "";
+  return written == "~" || written == "null" || (llvm::isa<llvm::yaml::NullNode>(node) && node->getRawTag().empty());
+}
+
 /// Reads the document front to back, as the YAML parser demands.
 class ConfigParser {
 public:
@@ -51,8 +57,7 @@ private:
     AnalysisSettings& analysis = config_.analysis;
     const std::map<std::string, std::function<void()>> readers = {
         {"version", [&] { version(value); }},
-        {"select",
-         [&] { config_.rules.select = llvm::isa<llvm::yaml::NullNode>(value) ? matchRules("default") : rules(value); }},
+        {"select", [&] { config_.rules.select = rules(value); }},
         {"extend-select", [&] { config_.rules.extendSelect = rules(value); }},
         {"ignore", [&] { config_.rules.ignore = rules(value); }},
         {"exclude", [&] { forEachItem(value, [&](Node* item) { config_.exclude.push_back(anchored(text(item))); }); }},
@@ -78,7 +83,7 @@ private:
                             didYouMean(key_, known, fmt::format("; the settings are {}", fmt::join(known, ", ")))));
     }
     if (!seen_.insert(key_).second) fail(key, fmt::format("'{}' is set twice", key_));
-    reader->second();
+    if (!isNull(value)) reader->second();
   }
 
   void version(Node* node) {
@@ -156,7 +161,7 @@ private:
   void forEachItem(Node* node, const std::function<void(Node*)>& visit) {
     if (auto* list = llvm::dyn_cast<llvm::yaml::SequenceNode>(node))
       for (Node& item : *list) visit(&item);
-    else if (!llvm::isa<llvm::yaml::NullNode>(node))
+    else if (!isNull(node))
       visit(node);
   }
 
@@ -168,7 +173,7 @@ private:
 
   void forEachEntry(Node* node, std::string_view what, const std::function<void(Node*, Node*)>& visit) {
     checkSyntax();
-    if (node == nullptr || llvm::isa<llvm::yaml::NullNode>(node)) return;
+    if (node == nullptr || isNull(node)) return;
     auto* mapping = llvm::dyn_cast<llvm::yaml::MappingNode>(node);
     if (mapping == nullptr) fail(node, fmt::format("{} must be lines of the form 'name: value'", what));
     for (llvm::yaml::KeyValueNode& entry : *mapping) {
@@ -180,7 +185,9 @@ private:
   }
 
   std::string place(Node* node) {
-    const llvm::SMLoc start = node->getSourceRange().Start;
+    const auto* alias = llvm::dyn_cast<llvm::yaml::AliasNode>(node); // Its own range starts at the next token.
+    const llvm::SMLoc start =
+        alias != nullptr ? llvm::SMLoc::getFromPointer(alias->getName().data()) : node->getSourceRange().Start;
     return fmt::format("{}:{}", shownName_,
                        manager_.FindBufferContainingLoc(start) != 0 ? manager_.FindLineNumber(start) : 1);
   }

@@ -48,7 +48,7 @@ void merge(Report& total, Report part) {
     if (std::find(total.notices.begin(), total.notices.end(), notice) == total.notices.end())
       total.notices.push_back(std::move(notice));
   total.inactiveLaunches += part.inactiveLaunches;
-  total.hidden.suppressed += part.hidden.suppressed;
+  append(total.hidden.suppressed, part.hidden.suppressed);
 }
 
 void sortByPlace(Report& report) {
@@ -81,9 +81,12 @@ Linter::Linter(engine::Engine& engine, Request request)
 
 Report Linter::lint(const Sources& sources) {
   if (!request_.changedSince.empty() && !earlierSources_) {
-    std::string folder = resolve(request_.engine.paths.front());
-    while (!project::isFolder(folder)) folder = std::string(project::folderOf(folder));
-    earlierSources_.emplace(textsAt(request_.changedSince, folder));
+    std::set<std::string> roots;
+    for (const std::string& path : request_.engine.paths)
+      roots.insert(engine::projectRoot(path, request_.engine.workingFolder));
+    Overlay texts;
+    for (const std::string& root : roots) texts.merge(textsAt(request_.changedSince, root));
+    earlierSources_.emplace(std::move(texts));
   }
   Report report = lintAndSuppress(request_.engine, sources);
   std::vector<Identity> identities = identify(report, sources);
@@ -155,7 +158,7 @@ void Linter::lintGroup(engine::Options options, const Config& config, const Sour
   dropFiles(report, [&](const std::string& file) { return foreign(file) || unwanted(file); });
 
   applySuppressions(report, sources, options.analysis.rules, request_.reportUnusedSuppressions);
-  report.hidden.suppressed += std::erase_if(report.findings, [&](const Finding& finding) {
+  suppressIf(report, [&](const Finding& finding) {
     return std::any_of(config.perFileIgnores.begin(), config.perFileIgnores.end(), [&](const PathIgnore& ignore) {
       return ignore.rules.contains(finding.rule) && matches({ignore.pattern}, config.folder, finding.location.file);
     });

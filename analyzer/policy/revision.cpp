@@ -10,6 +10,8 @@
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Program.h>
 
+#include <unistd.h>
+
 #include <array>
 #include <filesystem>
 #include <vector>
@@ -41,6 +43,16 @@ private:
   llvm::FileRemover remover_;
 };
 
+/// A hook's variables point git at one repository, whichever folder it runs in.
+std::vector<llvm::StringRef> environment() {
+  std::vector<llvm::StringRef> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const llvm::StringRef name = llvm::StringRef(*entry).split('=').first;
+    if (name != "GIT_DIR" && name != "GIT_WORK_TREE" && name != "GIT_INDEX_FILE") entries.emplace_back(*entry);
+  }
+  return entries;
+}
+
 class Git {
 public:
   explicit Git(std::string folder) : folder_(std::move(folder)) {
@@ -56,7 +68,7 @@ public:
     const ScratchFile out;
     const ScratchFile err;
     const std::array<std::optional<llvm::StringRef>, 3> redirects = {"", out.path(), err.path()};
-    const int status = llvm::sys::ExecuteAndWait(program_, command, std::nullopt, redirects);
+    const int status = llvm::sys::ExecuteAndWait(program_, command, environment(), redirects);
     return {status == 0, out.read(), err.read()};
   }
 
@@ -99,17 +111,23 @@ std::string baseCommit(const Git& git, const std::string& revision) {
 
 bool isCode(const std::string& name) { return project::kindOf(name) != project::FileKind::Other; }
 
-} // namespace
+void collectTexts(const Git& git, const std::string& base, Overlay& texts);
 
-Overlay textsAt(const std::string& revision, const std::string& folder) {
+/// All of a submodule is new if it was not there, or if its clone lacks the earlier commit.
+void collectSubmodule(const std::string& folder, const std::string& earlierCommit, Overlay& texts) {
+  if (!project::exists(folder + "/.git")) return;
   const Git git(folder);
-  const std::string base = baseCommit(git, revision);
-  Overlay texts;
+  const bool known = git.run({"cat-file", "-e", earlierCommit + "^{commit}"}).succeeded;
+  collectTexts(git, known ? earlierCommit : git.require({"hash-object", "-t", "tree", "/dev/null"}).line(), texts);
+}
+
+void collectTexts(const Git& git, const std::string& base, Overlay& texts) {
   for (const std::string& name : git.fields({"ls-files", "--others", "--exclude-standard", "-z"}))
     if (isCode(name)) texts[git.absolute(name)];
 
   // Each change is ":oldmode newmode oldblob newblob status", then one name, or two for a rename.
-  const std::vector<std::string> fields = git.fields({"diff-index", "--raw", "--no-abbrev", "-M", "-z", base, "--"});
+  const std::vector<std::string> fields =
+      git.fields({"diff-index", "--raw", "--no-abbrev", "-M", "--ignore-submodules=none", "-z", base, "--"});
   for (std::size_t i = 0; i + 1 < fields.size();) {
     llvm::SmallVector<llvm::StringRef> parts;
     llvm::StringRef(fields[i]).split(parts, ' ');
@@ -117,6 +135,7 @@ Overlay textsAt(const std::string& revision, const std::string& folder) {
     const std::string& oldName = fields[i + 1];
     const std::string& newName = fields.at(renamed ? i + 2 : i + 1);
     i += renamed ? 3 : 2;
+    if (parts[1] == "160000") collectSubmodule(git.absolute(newName), parts[2].str(), texts);
     if (!isCode(newName) || parts[0] == ":120000" || parts[1] == "120000") continue;
     std::string text;
     if (parts[0].starts_with(":100"))
@@ -125,6 +144,14 @@ Overlay textsAt(const std::string& revision, const std::string& folder) {
     if (renamed && !project::isSource(project::kindOf(oldName))) texts[git.absolute(oldName)] = text;
     texts[git.absolute(newName)] = std::move(text);
   }
+}
+
+} // namespace
+
+Overlay textsAt(const std::string& revision, const std::string& folder) {
+  const Git git(folder);
+  Overlay texts;
+  collectTexts(git, baseCommit(git, revision), texts);
   return texts;
 }
 

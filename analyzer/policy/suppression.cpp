@@ -172,12 +172,20 @@ private:
 
 } // namespace
 
+void suppressIf(Report& report, const std::function<bool(const Finding&)>& unwanted) {
+  std::erase_if(report.findings, [&](const Finding& finding) {
+    if (!unwanted(finding)) return false;
+    report.hidden.suppressed.push_back(finding);
+    return true;
+  });
+}
+
 void applySuppressions(Report& report, const Sources& sources, const RuleSet& rulesRun, bool reportUnused) {
   std::map<std::string, FileSuppressions> files;
   const auto in = [&](const std::string& file) -> FileSuppressions& {
     return files.try_emplace(file, file, sources.find(file)).first->second;
   };
-  report.hidden.suppressed += std::erase_if(report.findings, [&](const Finding& finding) {
+  suppressIf(report, [&](const Finding& finding) {
     const bool inMacro = finding.inMacro.valid() && in(finding.inMacro.file).suppress(finding.rule, finding.inMacro);
     return in(finding.location.file).suppress(finding.rule, finding.location) || inMacro;
   });

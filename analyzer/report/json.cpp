@@ -77,7 +77,7 @@ std::string formatJson(const View& view) {
   for (const Finding& finding : view.report.findings) findings.push_back(describe(view, finding));
   Json object = closed({{"version", kFormatVersion}, {"findings", std::move(findings)}}, view);
   Json& summary = object["summary"];
-  summary["suppressed"] = view.report.hidden.suppressed;
+  summary["suppressed"] = view.report.hidden.suppressed.size();
   summary["baselined"] = view.report.hidden.baselined;
   summary["untouched"] = view.report.hidden.untouched;
   summary["fixed"] = view.fixed;

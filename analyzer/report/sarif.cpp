@@ -67,19 +67,14 @@ Json describe(const View& view, const Finding& finding) {
   Json result = {{"ruleId", finding.rule}, {"level", name(finding.severity)}};
   for (std::size_t i = 0; i < view.rules.size(); ++i)
     if (view.rules[i]->name == finding.rule) result["ruleIndex"] = i;
-  std::string text = finding.message;
   Json related = Json::array();
   for (const Note& note : finding.notes) {
-    if (!note.location.valid()) {
-      text += '\n' + note.message;
-      continue;
-    }
-    Json location = place(view, note.location);
+    Json location = place(view, note.location.valid() ? note.location : finding.location);
     location["id"] = related.size() + 1;
     location["message"] = message(note.message);
     related.push_back(std::move(location));
   }
-  result["message"] = message(text);
+  result["message"] = message(finding.message);
   result["locations"] = Json::array({place(view, finding.location)});
   if (!related.empty()) result["relatedLocations"] = std::move(related);
   result["partialFingerprints"] = {{"warplint/v1", finding.fingerprint}};

@@ -60,9 +60,9 @@ std::string coverage(const Report& report) {
   return text + ".\n";
 }
 
-std::string hidden(const HiddenCounts& tally) {
+std::string hidden(const HiddenFindings& tally) {
   std::vector<std::string> parts;
-  if (tally.suppressed > 0) parts.push_back(fmt::format("{} suppressed", tally.suppressed));
+  if (!tally.suppressed.empty()) parts.push_back(fmt::format("{} suppressed", tally.suppressed.size()));
   if (tally.baselined > 0) parts.push_back(fmt::format("{} in the baseline", tally.baselined));
   if (tally.untouched > 0) parts.push_back(fmt::format("{} that the change does not touch", tally.untouched));
   return parts.empty() ? "" : fmt::format("Not shown: {}.\n", listed(parts));

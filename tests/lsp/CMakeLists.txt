@@ -1,0 +1,3 @@
+include(../surface/PythonTests.cmake)
+
+warplint_python_tests(Lsp test_server)
