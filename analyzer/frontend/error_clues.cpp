@@ -17,7 +17,7 @@ bool matches(llvm::StringRef name, llvm::StringRef patterns) {
   });
 }
 
-constexpr llvm::StringLiteral torchNames = "at c10 torch AT_* C10_* TORCH_* gpuAtomic*";
+constexpr llvm::StringLiteral torchNames = "at c10 torch AT_* C10_* TORCH_* THC* gpuAtomic*";
 constexpr llvm::StringLiteral toolkitNames =
     "__* cuda* CU* nv* NV* cub* curand* cufft* cusparse* cusolver* thrust* THRUST_* CCCL_* _CCCL_* wmma "
     "cooperative_groups atomic* make_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*";

@@ -4,6 +4,7 @@
 #include "frontend/builtin_files.h"
 #include "frontend/compiler.h"
 #include "frontend/device_pass.h"
+#include "frontend/dialect.h"
 #include "frontend/file_system.h"
 #include "frontend/system_folders.h"
 
@@ -30,6 +31,7 @@ struct Record {
   Pass pass;
   llvm::DenseMap<clang::FileID, const FileSystem::Source*> projectFiles{};
   bool inProjectFile = false;
+  Dialect dialect;
   std::vector<clang::Token> tokens;
   std::vector<SourceLocation> errors;
   std::vector<clang::SourceRange> inactive;
@@ -47,6 +49,7 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     const bool isError = level >= clang::DiagnosticsEngine::Error;
     if (!isError && level != clang::DiagnosticsEngine::Note) return;
+    if (record_.dialect.forgives(diagnostic.getID(), diagnostic.getLocation())) return;
     const bool placed = diagnostic.hasSourceManager() && diagnostic.getLocation().isValid();
     llvm::SmallString<128> message;
     if (isError || debugging()) diagnostic.FormatDiagnostic(message);
@@ -117,13 +120,11 @@ public:
                           llvm::StringRef folder, llvm::StringRef /*relative*/, const clang::Module* /*module*/,
                           bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
     Pass& pass = record_.pass;
-    if (!file) {
-      if (!llvm::is_contained(pass.unit.outcome.missingHeaders, name))
-        pass.unit.outcome.missingHeaders.push_back(name.str());
-      return;
-    }
-    if (!record_.inProjectFile) return;
-    const bool isStandIn = isBuiltinPath(folder);
+    std::vector<std::string>& missing = pass.unit.outcome.missingHeaders;
+    if ((!file || folder == standInFolder("absent")) && !llvm::is_contained(missing, name))
+      missing.push_back(name.str());
+    if (!file || !record_.inProjectFile) return;
+    const bool isStandIn = isBuiltinPath(folder) && folder != standInFolder("absent");
     // Other headers of the system may depend on macros that the project defines before it includes them.
     if (isStandIn || (llvm::is_contained(record_.job.ladder.standardFolders(), folder) && !name.contains('.')))
       pass.libraryHeaders.insert(name.str());
@@ -150,9 +151,8 @@ private:
     llvm::sys::path::remove_dots(spelled, /*remove_dot_dot=*/true);
     if (spelled != source->realPath && llvm::sys::fs::exists(entry->getName()))
       record_.filesRead[entry->getName().str()] = source->hash;
-    if (file == sources_.getMainFileID() ||
-        (kind == clang::SrcMgr::C_User && isBelow(source->realPath, record_.job.request.root)))
-      record_.projectFiles[file] = source;
+    // Outside the root too: a check may sit in a header that several projects share.
+    if (kind == clang::SrcMgr::C_User) record_.projectFiles[file] = source;
   }
 
   Record& record_;
@@ -186,12 +186,14 @@ protected:
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     const clang::SourceManager& sources = compiler.getSourceManager();
     preprocessor.addPPCallbacks(std::make_unique<FileWatcher>(record_, sources));
-    preprocessor.setTokenWatcher([this](const clang::Token& token) {
-      if (record_.inProjectFile && !token.isAnnotation() && token.isNot(clang::tok::eof))
-        record_.tokens.push_back(token);
-    });
     compiler.createSema(clang::TU_Complete, nullptr);
     clang::Sema& sema = compiler.getSema();
+    preprocessor.setTokenWatcher([&](const clang::Token& token) {
+      if (!record_.inProjectFile || token.isAnnotation() || token.is(clang::tok::eof)) return;
+      record_.tokens.push_back(token);
+      // NOLINTNEXTLINE(*-const-cast): this is the parser's own variable, and the only hook that reaches it.
+      record_.dialect.watch(sema, const_cast<clang::Token&>(token));
+    });
     clang::Parser parser(preprocessor, sema, /*SkipFunctionBodies=*/true);
     preprocessor.EnterMainSourceFile();
     parser.Initialize();

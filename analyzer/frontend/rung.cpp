@@ -163,13 +163,12 @@ Rung Ladder::faithfulRung(const std::set<std::string>& headers) const {
   Prelude& prelude = rung.prelude;
   prelude.standard = exactStandardFor(request_);
   prelude.folders = real_.folders;
-  // A toolkit in /usr/include has to stay behind the C++ library, and the stand-ins behind the toolkit.
-  llvm::append_range(prelude.folders, standardFolders_);
-  if (!real_.toolkit) prelude.folders.insert(prelude.folders.begin(), standInFolder("cuda"));
-  llvm::append_range(prelude.folders, mixedFolders_);
-  addOnce(prelude.folders, standInFolder("cuda"));
+  if (!real_.toolkit) prelude.folders.push_back(standInFolder("cuda"));
   if (!real_.cccl) prelude.folders.push_back(standInFolder("cccl"));
   if (!real_.torch) prelude.folders.push_back(standInFolder("torch"));
+  llvm::append_range(prelude.folders, standardFolders_);
+  llvm::append_range(prelude.folders, mixedFolders_);
+  addOnce(prelude.folders, standInFolder("cuda")); // For the libraries that a slim toolkit lacks.
   prelude.folders.push_back(standInFolder("absent"));
   if (prelude.isC) return rung;
 

@@ -14,7 +14,8 @@ enum class Language : std::uint8_t { Cuda, Cxx, C };
 /// Everything that decides the outcome of a parse, apart from the contents of files.
 struct ParseRequest {
   std::string file;
-  std::string root; ///< Files below it are the project's own, unless they come from a system include folder.
+  std::string
+      root; ///< The top of the project. Every header that no system include folder supplies is analyzed, here or not.
   Language language = Language::Cuda;
   std::string standard;                    ///< "c++17"; empty for the default.
   std::vector<std::string> includeFolders; ///< Absolute, like all paths here.

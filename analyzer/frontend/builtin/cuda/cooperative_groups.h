@@ -21,6 +21,9 @@ public:
 
 class grid_group : public thread_group {
 public:
+  using arrival_token = unsigned;
+  arrival_token barrier_arrive() const;
+  void barrier_wait(arrival_token&&) const;
   bool is_valid() const;
   static unsigned long long size(), num_threads(), thread_rank(), num_blocks(), block_rank(), num_clusters(), cluster_rank();
   static dim3 group_dim(), dim_blocks(), dim_threads(), block_index(), thread_index(), dim_clusters(), cluster_index();

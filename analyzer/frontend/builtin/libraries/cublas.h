@@ -31,9 +31,10 @@ typedef enum { CUBLAS_COMPUTE_16F = 64, CUBLAS_COMPUTE_32F = 68, CUBLAS_COMPUTE_
 typedef cudaDataType_t cublasDataType_t;
 
 typedef struct cublasLtContext* cublasLtHandle_t;
-typedef struct cublasLtMatmulDescOpaque_t* cublasLtMatmulDesc_t;
-typedef struct cublasLtMatrixLayoutOpaque_t* cublasLtMatrixLayout_t;
-typedef struct cublasLtMatmulPreferenceOpaque_t* cublasLtMatmulPreference_t;
+#define __WL_LT_DESCRIPTOR(name) typedef struct { uint64_t data[8]; } cublasLt##name##Opaque_t, *cublasLt##name##_t;
+__WL_EACH(__WL_LT_DESCRIPTOR, MatmulDesc, MatrixLayout, MatmulPreference)
+typedef enum { CUBLASLT_POINTER_MODE_HOST, CUBLASLT_POINTER_MODE_DEVICE, CUBLASLT_POINTER_MODE_DEVICE_VECTOR,
+  CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO } cublasLtPointerMode_t;
 typedef struct { uint64_t data[8]; } cublasLtMatmulAlgo_t;
 typedef struct { cublasLtMatmulAlgo_t algo; size_t workspaceSize; cublasStatus_t state; float wavesCount; }
   cublasLtMatmulHeuristicResult_t;
@@ -67,6 +68,7 @@ __WL_EACH(__WL_TYPED_BLAS, gemm, gemmBatched, gemmStridedBatched, symm, syrk, tr
   getriBatched, getrsBatched)
 __WL_EACH(__WL_BLAS, LtCreate, LtDestroy, LtMatmul, LtMatmulDescCreate, LtMatmulDescDestroy, LtMatmulDescSetAttribute,
   LtMatrixLayoutCreate, LtMatrixLayoutDestroy, LtMatrixLayoutSetAttribute, LtMatmulAlgoGetHeuristic)
-__WL_EACH(__WL_BLAS, LtMatmulPreferenceCreate, LtMatmulPreferenceDestroy, LtMatmulPreferenceSetAttribute)
+__WL_EACH(__WL_BLAS, LtMatmulPreferenceCreate, LtMatmulPreferenceDestroy, LtMatmulPreferenceSetAttribute, LtMatmulDescInit,
+  LtMatrixLayoutInit, LtMatmulPreferenceInit, Create_v2, Destroy_v2, SetStream_v2)
 __WL_C_END
 #endif

@@ -12,6 +12,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <numeric>
 #include <optional>
 #include <sstream>
@@ -96,7 +97,9 @@ struct Scalar {
   int toInt() const; int64_t toLong() const; float toFloat() const; double toDouble() const; bool toBool() const;
 };
 
-enum class DeviceType : int8_t { CPU, CUDA };
+enum class DeviceType : int8_t { CPU, CUDA, HIP = 6, XLA = 9, XPU = 12, MPS, Meta, PrivateUse1 = 20, COMPILE_TIME_MAX_DEVICE_TYPES };
+std::string DeviceTypeName(DeviceType, bool lowerCase = false);
+std::ostream& operator<<(std::ostream&, DeviceType);
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA;
 using DeviceIndex = int8_t;
 struct Device {
@@ -121,7 +124,9 @@ struct TypeMeta {
   c10::ScalarType toScalarType() const;
   size_t itemsize() const;
   std::string_view name() const;
+  template <class T> static TypeMeta Make();
 };
+std::ostream& operator<<(std::ostream&, TypeMeta);
 }
 
 namespace std {

@@ -16,7 +16,8 @@
 namespace c10 {
 struct TensorOptions {
   TensorOptions();
-  template <class First, class... A> TensorOptions(const First&, const A&...);
+  TensorOptions(ScalarType); TensorOptions(caffe2::TypeMeta); TensorOptions(Device); TensorOptions(DeviceType, DeviceIndex = -1);
+  TensorOptions(Layout); TensorOptions(MemoryFormat);
 #define __WL_OPTION(name) template <class First, class... A> TensorOptions name(First, A...) const;
   __WL_EACH(__WL_OPTION, dtype, device, device_index, layout, requires_grad, pinned_memory, memory_format)
   caffe2::TypeMeta dtype() const;
@@ -24,6 +25,9 @@ struct TensorOptions {
 };
 TensorOptions dtype(ScalarType), device(Device), requires_grad(bool = true);
 template <class T> TensorOptions dtype();
+std::ostream& operator<<(std::ostream&, const TensorOptions&);
+struct DataPtr { void *get() const, *mutable_get(); };
+struct Allocator { DataPtr allocate(size_t bytes) const; };
 }
 
 namespace at {
@@ -64,7 +68,8 @@ public:
   std::string toString() const;
   bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const, is_pinned() const, is_floating_point() const,
     is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const, requires_grad() const, is_same(const Tensor&) const,
-    is_same_size(const Tensor&) const, equal(const Tensor&) const;
+    is_same_size(const Tensor&) const, is_non_overlapping_and_dense() const, is_complex() const,
+    equal(const Tensor&) const;
 
   void *data_ptr() const, *mutable_data_ptr() const;
   const void* const_data_ptr() const;
@@ -112,6 +117,23 @@ __WL_EACH(__WL_SHAPE_FUNCTION, sum, mean, reshape, sum_out, constant_pad_nd)
 __WL_EACH(__WL_FUNCTION_PAIR, mm, bmm, matmul, addmm, add, mul, cumsum, index_select, gather, clamp, softmax, sigmoid)
 std::tuple<Tensor, Tensor> sort(const Tensor&, ...), topk(const Tensor&, ...), _unique(const Tensor&, ...);
 std::tuple<Tensor, Tensor, Tensor> unique_dim(const Tensor&, ...), _unique2(const Tensor&, ...);
+
+Tensor max(const Tensor&), min(const Tensor&), max(const Tensor&, const Tensor&), min(const Tensor&, const Tensor&);
+std::tuple<Tensor, Tensor> max(const Tensor&, int64_t, bool = false), min(const Tensor&, int64_t, bool = false);
+int64_t numel(const Tensor&), size(const Tensor&, int64_t dim);
+template <class T> struct numeric_limits { static T lowest(), max(), lower_bound(), upper_bound(); };
+struct Context { void alertNotDeterministic(const char*) const, lazyInitCUDA(); bool deterministicAlgorithms() const; };
+Context& globalContext();
+
+struct PhiloxCudaState { uint64_t seed_, offset_; bool captured_; };
+struct CUDAGeneratorImpl {
+  PhiloxCudaState philox_cuda_state(uint64_t increment);
+  std::pair<uint64_t, uint64_t> philox_engine_inputs(uint64_t increment);
+  std::mutex mutex_;
+};
+struct Generator { std::mutex& mutex(); template <class T> T* get() const; };
+template <class T> T* get_generator_or_default(const std::optional<Generator>&, const Generator&);
+template <class T> T* check_generator(std::optional<Generator>);
 
 struct TensorArg { TensorArg(const Tensor&, const char*, int); const Tensor *operator->() const, &operator*() const; };
 using CheckedFrom = const char*;

@@ -3,6 +3,7 @@
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <cuda_runtime.h>
+#include "../libraries/glog.h"
 #include "tensor.h"
 #define TORCH_VERSION_MAJOR 2
 #define TORCH_VERSION_MINOR 5
@@ -19,6 +20,7 @@ CUDAStream getCurrentCUDAStream(DeviceIndex = -1), getDefaultCUDAStream(DeviceIn
   getStreamFromPool(bool highPriority = false, DeviceIndex = -1), getStreamFromExternal(cudaStream_t, DeviceIndex);
 void setCurrentCUDAStream(CUDAStream), set_device(DeviceIndex), device_synchronize();
 DeviceIndex current_device(), device_count();
+namespace CUDACachingAllocator { Allocator* get(); void *raw_alloc(size_t), raw_delete(void*), emptyCache(); }
 #define __WL_GUARD(name) struct name { template <class... A> explicit name(A...); void set_device(Device), set_index(DeviceIndex); };
 __WL_EACH(__WL_GUARD, CUDAGuard, OptionalCUDAGuard, CUDAStreamGuard, OptionalCUDAStreamGuard)
 } }
@@ -30,6 +32,14 @@ cublasHandle_t getCurrentCUDABlasHandle();
 int warp_size();
 int64_t getNumGPUs();
 template <class T> T ATenCeilDiv(T a, T b);
+namespace philox { std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState); }
+namespace detail {
+const Generator& getDefaultCUDAGenerator(DeviceIndex = -1);
+bool canUse32BitIndexMath(const Tensor&, int64_t limit = 0);
+template <class T, class Index> struct TensorInfo { T* data; Index sizes[25], strides[25]; int dims; int collapseDims(int = -1); };
+template <class T, class Index> TensorInfo<T, Index> getTensorInfo(const Tensor&);
+template <class T, class Index, int Dims> struct IndexToOffset { static Index get(Index, const TensorInfo<T, Index>&); };
+}
 } }
 
 namespace torch {
@@ -58,6 +68,13 @@ template <class... Guards> struct call_guard {};
 template <class... A> struct init {};
 struct module_ { template <class... A> module_& def(A&&...); arg doc(); module_ def_submodule(const char*, const char* = nullptr); };
 using module = module_;
+struct buffer_info { void* ptr; long size, ndim; std::vector<long> shape, strides; };
+template <class T, int Flags = 0> struct array_t {
+  template <class... A> array_t(A...);
+  buffer_info request(bool writable = false) const;
+  T *data() const, *mutable_data();
+  long size() const, ndim() const, shape(long axis) const;
+};
 template <class... T> struct class_ {
   template <class... A> class_(A&&...);
   template <class... A> class_& def(A&&...);
