@@ -51,6 +51,7 @@ std::string runKey(const project::Root& root, const Selection& selection, const 
   writer.put(selection);
   writer.put(options.exclude);
   writer.put(options.exclude.empty() ? "" : options.excludeBase);
+  writer.put(options.withIncluders);
   writer.put(options.analysis);
   writer.put(options.limits);
   writer.put(options.shardIndex);

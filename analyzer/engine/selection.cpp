@@ -83,8 +83,15 @@ std::vector<FileId> reportedFiles(Project& project, Usage& usage, const Selectio
     return std::ranges::any_of(project.tree().checkouts, [&](const auto& other) { return isWithin(path, other); });
   };
   std::vector<FileId> pending;
-  for (const std::string& file : selection.files)
-    if (!excluded.covers(file)) pending.push_back(*graph.find(file));
+  for (const std::string& file : selection.files) {
+    if (excluded.covers(file)) continue;
+    pending.push_back(*graph.find(file));
+    if (options.withIncluders)
+      std::ranges::copy_if(graph.includers(pending.back()), std::back_inserter(pending), [&](FileId includer) {
+        const std::string& path = graph.file(includer).path;
+        return !excluded.covers(path) && !isForeign(path) && usage.matters(includer);
+      });
+  }
   for (const TreeFile& file : project.tree().files)
     if (selection.covers(file.path) && !excluded.covers(file.path) && !excluded.covers(file.real) &&
         !isForeign(file.path) && !isForeign(file.real))

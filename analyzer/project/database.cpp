@@ -136,18 +136,24 @@ const Command* Database::find(const std::string& file) const {
 const Command* Database::nearest(const std::string& file, const std::string& root) const {
   const FileKind kind =
       kindOf(file) == FileKind::CxxSource || kindOf(file) == FileKind::CSource ? kindOf(file) : FileKind::CudaSource;
-  for (const bool sameKind : {true, false})
+  for (const FileKind wanted : {kind, FileKind::Other})
     for (std::string_view folder = folderOf(file); isWithin(folder, root); folder = folderOf(folder)) {
-      const std::pair<const std::string, Command>* best = nullptr;
-      for (auto entry = commands_.lower_bound(std::string(folder) + "/");
-           entry != commands_.end() && isWithin(entry->first, folder); ++entry)
-        if ((!sameKind || kindOf(entry->first) == kind) &&
-            (best == nullptr || folderOf(entry->first).size() < folderOf(best->first).size()))
-          best = &*entry;
-      if (best != nullptr) return &best->second;
+      if (const Command* command = firstWithin(folder, wanted)) return command;
       if (folder == "/") break;
     }
   return nullptr;
+}
+
+const Command* Database::firstWithin(std::string_view folder, FileKind kind) const {
+  const auto [known, added] = firstWithin_.try_emplace({std::string(folder), kind});
+  std::size_t shortest = std::string::npos;
+  for (auto entry = commands_.lower_bound(std::string(folder) + "/");
+       added && entry != commands_.end() && isWithin(entry->first, folder); ++entry)
+    if ((kind == FileKind::Other || kindOf(entry->first) == kind) && folderOf(entry->first).size() < shortest) {
+      shortest = folderOf(entry->first).size();
+      known->second = &entry->second;
+    }
+  return known->second;
 }
 
 std::string targetOf(const std::string& output) {

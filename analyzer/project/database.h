@@ -1,6 +1,7 @@
 // compile_commands.json.
 #pragma once
 
+#include "project/files.h"
 #include "project/flags.h"
 
 #include <map>
@@ -30,7 +31,11 @@ public:
   [[nodiscard]] const Command* nearest(const std::string& file, const std::string& root) const;
 
 private:
+  /// The shallowest entry of this kind within `folder`; FileKind::Other stands for any.
+  [[nodiscard]] const Command* firstWithin(std::string_view folder, FileKind kind) const;
+
   std::map<std::string, Command> commands_; ///< By real path.
+  mutable std::map<std::pair<std::string, FileKind>, const Command*> firstWithin_;
 };
 
 /// The CMake or Meson target that an object file belongs to; empty if its path does not say.

@@ -25,9 +25,9 @@ bool holdsAny(const std::string& folder, std::initializer_list<const char*> name
 }
 
 bool looksLikeProject(const std::string& folder) {
-  return holdsAny(folder, {"CMakeLists.txt", "Makefile", "meson.build", "setup.py", "pyproject.toml", "WORKSPACE",
-                           "MODULE.bazel", "compile_commands.json", "build/compile_commands.json", "LICENSE"}) ||
-         (holdsAny(folder, {"include"}) && holdsAny(folder, {"src"}));
+  return holdsAny(folder,
+                  {"CMakeLists.txt", "Makefile", "meson.build", "setup.py", "pyproject.toml", "WORKSPACE",
+                   "MODULE.bazel", "compile_commands.json", "build/compile_commands.json", "LICENSE", "include"});
 }
 
 } // namespace
