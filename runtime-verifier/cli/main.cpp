@@ -55,6 +55,8 @@ std::vector<Program> choosePrograms(const Project& project, const Recipe& recipe
   if (programs.empty())
     throw Error("none of the files defines main; name the one that does too, or say with --build and --run how to "
                 "build and test them");
+  const auto unchanged = [&](const Program& program) { return caseOf(project, program).changes.at("after").empty(); };
+  if (project.derive && !std::ranges::all_of(programs, unchanged)) std::erase_if(programs, unchanged);
   return programs;
 }
 

@@ -88,12 +88,13 @@ GpuLab::Build GpuLab::build(const std::string& version, bool probed) const {
   for (const auto& [file, contents] : sources.texts) placeFile(built.tree, file, contents);
   fs::create_directories(built.tree / workingFolder());
 
-  // A tail call would drop the frame that holds the launch's line.
-  std::string flags = "-g -Xcompiler=-fno-optimize-sibling-calls";
+  // A tail call would drop the frame that holds the launch's line. With DWARF 5, addr2line lays a template's lines in
+  // nvcc's temporary file.
+  std::string flags = "-g -Xcompiler=-gdwarf-4,-fno-optimize-sibling-calls";
   if (probed) flags += text(" -include \"{}\"", (bench_.tracer.get().parent_path() / "printf_probe.cuh").string());
   built.environment = {{"NVCC_APPEND_FLAGS", extended("NVCC_APPEND_FLAGS", flags)},
                        {"CCACHE_DISABLE", "1"}, // It does not see those flags.
-                       {"PWD", (built.tree / workingFolder()).lexically_normal()}};
+                       {"PWD", fs::canonical(built.tree / workingFolder())}};
   if (!recipe_.build.empty()) {
     built.ending = execute({{"/bin/sh", "-c", recipe_.build}, built.tree / workingFolder(), built.environment});
   } else if (!program_.units.empty()) {

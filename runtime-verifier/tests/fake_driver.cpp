@@ -7,7 +7,9 @@ int cuInit(unsigned /*flags*/) { return 0; }
 
 int cuDeviceGet(int* device, int /*ordinal*/) { return *device = 0; }
 
-int cuDeviceGetName(char* name, int size, int /*device*/) { return std::snprintf(name, size, "no real GPU") < 0 ? 1 : 0; }
+int cuDeviceGetName(char* name, int size, int /*device*/) {
+  return std::snprintf(name, size, "no real GPU") < 0 ? 1 : 0;
+}
 
 int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
   constexpr int computeCapabilityMajor = 75;

@@ -36,6 +36,7 @@ struct Text {
   __device__ void value(unsigned long long value, bool) { field('U', value); }
   __device__ void value(double value, bool) { field('f', __double_as_longlong(value)); }
   __device__ void value(const volatile void* value, bool) { field('p', reinterpret_cast<unsigned long long>(value)); }
+  __device__ void value(decltype(nullptr), bool) { field('p', 0); }
   __device__ void value(const char* value, bool isText) {
     field(isText && value != nullptr ? 's' : 'p', reinterpret_cast<unsigned long long>(value));
     if (isText && value != nullptr) hex(value);

@@ -138,6 +138,7 @@ private:
   void atUntouchedDefects() {
     if (trial_.nowPasses()) return;
     for (const Site& site : trial_.sites()) {
+      if (!trial_.changes().empty() && !trial_.changes().contains(site.file)) continue;
       const Focus focus = trial_.focus(std::set{site});
       if (firstWhere(focus.old, hasPartialWarp) != nullptr)
         subjects_.push_back(subjectAt(site, "block-not-warp-multiple"));

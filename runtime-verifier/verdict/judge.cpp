@@ -154,8 +154,9 @@ void mergeRepeated(std::vector<Judgement>& judgements) {
         kept = &verdict;
   std::vector<std::vector<Verdict>> merged;
   for (const Judgement& judgement : judgements)
-    std::ranges::copy_if(judgement.verdicts, std::back_inserter(merged.emplace_back()),
-                         [&](const Verdict& verdict) { return best[key(verdict)] == &verdict; });
+    std::ranges::copy_if(judgement.verdicts, std::back_inserter(merged.emplace_back()), [&](const Verdict& verdict) {
+      return verdict.subject.file.empty() || best[key(verdict)] == &verdict;
+    });
   for (std::size_t i = 0; i < judgements.size(); ++i) judgements[i].verdicts = std::move(merged[i]);
 }
 

@@ -1,0 +1,125 @@
+// warplint-verify as a user runs it, where no kernel has to run.
+#include "gpu/machine.h"
+#include "support.h"
+
+namespace warplint::verify {
+namespace {
+
+TEST(VerifierCommand, BadInputGetsStatus2AndItsCause) {
+  const Folder folder{{"a.cu", ""}, {"sub/b.cu", ""}, {"broken.json", "{\n  \"format\" 1"}};
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{}, "nothing to verify"},
+      {{"--fix", "a.cu"}, "unknown option --fix"},
+      {{"missing.cu"}, "missing.cu does not exist"},
+      {{"--plan"}, "--plan needs a value"},
+      {{"--plan=none.json"}, "cannot read none.json"},
+      {{"--plan", "broken.json"}, "broken.json: line 2, column 12: expected ':'"},
+      {{"--plan", "broken.json", "--unsafe-fixes"}, "give it when the plan is written"},
+      {{"--before", "a.cu"}, "go together"},
+      {{"--before", "a.cu", "--after", "sub"}, "two files or two folders"},
+      {{"a.cu", "--plan", "p"}, "exclude each other"},
+      {{"a.cu", "--timeout", "soon"}, "--timeout takes a number"},
+      {{"a.cu", "--format", "xml"}, "text or json"},
+      {{"a.cu", "--build", "make"}, "--build needs --run"},
+  };
+  for (const auto& [arguments, message] : cases) {
+    const Ending ending = runVerifier(arguments, folder.path());
+    EXPECT_EQ(ending.status, 2) << message;
+    EXPECT_HOLDS(ending.err, message);
+  }
+}
+
+TEST(VerifierCommand, ConfirmsNothingWithoutAGpu) {
+  const Folder folder{{"a.cu", "int main() {}"}};
+  const Ending ending = runVerifier({"--before", "a.cu", "--after", "a.cu", "--format=json"}, folder.path(),
+                                    {{"CUDA_VISIBLE_DEVICES", ""}});
+  EXPECT_EQ(ending.status, 3);
+  EXPECT_HOLDS(ending.err, "no usable GPU");
+  EXPECT_TRUE(Json::parse(ending.out)["findings"].items().empty());
+}
+
+TEST(VerifierCommand, StopsAHungProgramWithItsChildren) {
+  const Ending ending = execute({{"/bin/sh", "-c", "sleep 600 & echo $!; wait"}, {}, {}, 1});
+  EXPECT_TRUE(ending.timedOut);
+  const Ending gone =
+      execute({{"/bin/sh", "-c",
+                text("while grep -qs 'State:.[RS]' /proc/{}/status; do sleep 0.1; done", toNumber(ending.out))},
+               {},
+               {},
+               60});
+  EXPECT_TRUE(gone.succeeded());
+}
+
+TEST(VerifierCommand, OutputCannotSteerTheTerminal) {
+  EXPECT_EQ(printable("é\x1b[2J\xc2\x9b\n"), "é\\x1b[2J\\xc2\\x9b\n");
+}
+
+/// Builds and runs for real, with a driver that only claims to have a GPU.
+class VerifierWithToolkit : public testing::Test {
+protected:
+  void SetUp() override {
+    if (const std::string missing = errorOf(findToolkit); !missing.empty()) GTEST_SKIP() << missing;
+  }
+
+  Ending verify(const Folder& folder, std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), {"--before", "old", "--after", "new"});
+    return runVerifier(arguments, folder.path(),
+                       {{"LD_LIBRARY_PATH", FAKE_DRIVER_FOLDER}, {"TMPDIR", temporary.path()}});
+  }
+
+  Folder temporary;
+};
+
+TEST_F(VerifierWithToolkit, JudgesEachProgramOfATreeAndShowsWhatWentWrong) {
+  const std::string fine = "int main() { return 0; }";
+  const Folder folder{
+      {"old/breaks.c", fine},
+      {"new/breaks.c", "int main() { return misspelt; }"},
+      {"old/crashes.c", fine},
+      {"new/crashes.c",
+       "#include <stdio.h>\n#include <stdlib.h>\nint main() { fputs(\"last words\", stderr); abort(); }"},
+      {"old/hangs.c", fine},
+      {"new/hangs.c", "#include <unistd.h>\nint main() { sleep(600); }"},
+      {"old/unbuilt.c", "int main() { return neverbuilt; }"},
+      {"new/unbuilt.c", fine}};
+  const Ending ending = verify(folder, {"--timeout", "3"});
+  EXPECT_EQ(ending.status, 2);
+  for (const char* part : {"old/breaks.c: refuted: the fix breaks the build", "misspelt", "old/crashes.c: refuted",
+                           "crash (Aborted)", "last words", "old/hangs.c: refuted: the fixed program hangs"})
+    EXPECT_HOLDS(ending.out, part);
+  EXPECT_HOLDS(ending.err, "unbuilt.c does not build even before the fix");
+  EXPECT_HOLDS(ending.err, "neverbuilt");
+}
+
+TEST_F(VerifierWithToolkit, RunsAProjectsCommandsInACopyAndLeavesNothingBehind) {
+  const Folder folder{{"old/test.sh", "echo ran > \"$1\"; echo \"sum 1 in $PWD\""},
+                      {"new/test.sh", "echo \"sum 2 in $PWD\""}};
+  const Ending ending =
+      verify(folder, {"--build", "cp test.sh built.sh", "--run", "sh built.sh", "--", folder.path() / "old/result"});
+  EXPECT_EQ(ending.status, 1);
+  EXPECT_HOLDS(ending.out, "\"sum 1 in .\" became \"sum 2 in .\"");
+  EXPECT_EQ(listTree(folder.path(), true).entries.size(), 4U);
+  EXPECT_TRUE(fs::is_empty(temporary.path()));
+}
+
+TEST_F(VerifierWithToolkit, PrintfProbeTakesEveryKindOfArgument) {
+  const Folder folder{{"a.cu", R"(#include <cstdio>
+    enum class Colour : char { Red };
+    struct Bits { int low : 3; };
+    __host__ __device__ void both(float f) { std::printf("%f\n", f); }
+    __global__ void k(const int* p, char* s, volatile short* v, Bits b) {
+      ::printf("none");
+      printf("%p %s %s %d %d %d %zu %d %p\n", p, s, "text", *v, b.low, true, sizeof b, Colour::Red, nullptr);
+      both(1);
+    }
+    int main() { printf("host\n"); })"}};
+  const Ending built =
+      execute({{findToolkit().nvcc, "-ptx", "-include", VERIFIER_TESTS "/../tracer/printf_probe.cuh", "a.cu"},
+               folder.path(),
+               {}});
+  ASSERT_EQ(built.status, 0) << built.err;
+  EXPECT_HOLDS(readFile(folder.path() / "a.ptx"), "warplint_probe");
+}
+
+} // namespace
+} // namespace warplint::verify

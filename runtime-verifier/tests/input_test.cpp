@@ -1,0 +1,148 @@
+// What the verifier reads: JSON, plans, changed lines and the user's tree.
+#include "gpu/project.h"
+#include "plan/fingerprint.h"
+#include "support.h"
+
+#include <random>
+
+namespace warplint::verify {
+namespace {
+
+TEST(VerifierJson, ReadsWhatItWrites) {
+  const std::string awkward = "quote \" slash \\ tab \t line \n escape \x1b é 🙂";
+  const Json read = Json::parse(Json::object({{"text", awkward}, {"big", UINT64_MAX}, {"none", Json()}}).dump());
+  EXPECT_EQ(read["text"].string(), awkward);
+  EXPECT_EQ(read["big"].number(), UINT64_MAX);
+  EXPECT_FALSE(read.has("none"));
+  EXPECT_EQ(Json("caf\xe9").dump(), "\"caf\\ufffd\"\n");
+}
+
+TEST(VerifierJson, ReadsEscapesAndEncodings) {
+  EXPECT_EQ(Json::parse(R"("\u00e9\ud83d\ude42\/")").string(), "é🙂/");
+  EXPECT_EQ(Json::parse("\xef\xbb\xbf[1,\r\n2]").items().size(), 2U);
+  EXPECT_EQ(Json::parse(std::string("\xff\xfe\"\0\xe9\0\"\0", 8)).string(), "é");
+}
+
+TEST(VerifierJson, NamesThePlaceOfAnError) {
+  EXPECT_EQ(errorOf([] { Json::parse("{\n \"a\": ]"); }), "line 2, column 7: expected a value");
+  EXPECT_EQ(errorOf([] { (void)Json::parse("{\n\"a\": -1}")["a"].number(); }),
+            "line 2: \"a\" must be a whole number, 0 or more");
+  EXPECT_HOLDS(errorOf([] { Json::parse(std::string(100000, '[')); }), "less nesting");
+  const std::string whole = R"({"a": [1, "x\u0041\n", true, null]})";
+  for (std::size_t size = 0; size < whole.size(); ++size)
+    EXPECT_NE(errorOf([&] { Json::parse(whole.substr(0, size)); }), "") << size;
+}
+
+const std::string source = "int main() {\n  k<<<1, 37>>>();\n}\n";
+
+std::string planText(const std::string& file = "src/a.cu") {
+  const std::string edits =
+      R"([{"file": "FILE", "begin": {"line": 2, "byte": 9}, "end": {"line": 2, "byte": 11}, "text": "64"}])";
+  const std::string place = R"("file": "FILE", "line": 2, "column": 3, "first_line": 2, "last_line": 2, "kernel": "k")";
+  return replaceAll(
+      R"({"format": "warplint-plan", "version": 1, "root": "elsewhere", "left_out": [], "a later key": 1.5,
+    "files": [{"path": "FILE", "fingerprint": ")" +
+          fingerprint(source) + R"("}],
+    "units": [{"file": "FILE", "flags": []}], "edits": )" +
+          edits + R"(, "findings": [
+      {"rule": "block-not-warp-multiple", "severity": "warning", )" +
+          place + R"(, "fixed": true,
+       "fix": {"title": "use 64", "applicability": "safe", "edits": )" +
+          edits + R"(}},
+      {"rule": "grid-truncation", "severity": "warning", )" +
+          place + R"(, "fixed": false,
+       "fix": {"title": "round up", "applicability": "unsafe", "edits": []}},
+      {"rule": "unchecked-sync", "severity": "note", )" +
+          place + R"(, "fixed": false, "fix": null}]})",
+      "FILE", file);
+}
+
+Plan planOf(const std::string& json) {
+  const Folder folder{{"plan.json", json}};
+  return readPlan(folder.path() / "plan.json");
+}
+
+TEST(VerifierPlan, KeepsUnfixedFindingsButNotNotes) {
+  const Plan plan = planOf(planText());
+  ASSERT_EQ(plan.subjects.size(), 2U);
+  EXPECT_EQ(plan.subjects[0].notFixed, "");
+  EXPECT_EQ(plan.versions.at(plan.subjects[0].alone), plan.versions.at("after"));
+  EXPECT_HOLDS(plan.subjects[1].notFixed, "--unsafe-fixes");
+}
+
+TEST(VerifierPlan, FitsAnotherCheckoutWithOtherLineEnds) {
+  const Folder checkout{{"src/a.cu", "\xef\xbb\xbf" + replaceAll(source, "\n", "\r\n")}};
+  const Plan plan = planOf(planText());
+  EXPECT_EQ(locateRoot(plan, checkout.path() / "src", {}), checkout.path());
+  EXPECT_EQ(locateRoot(plan, "/", checkout.path()), checkout.path());
+  EXPECT_EQ(applyEdits(plan.versions.at("after"), checkout.path()).at("src/a.cu"),
+            "\xef\xbb\xbfint main() {\r\n  k<<<1, 64>>>();\r\n}\r\n");
+}
+
+TEST(VerifierPlan, RefusesWhatDoesNotFit) {
+  const Folder checkout{{"src/a.cu", "// new\n" + source}, {"b.cu", "x\n"}};
+  const Plan plan = planOf(planText());
+  EXPECT_HOLDS(errorOf([&] { locateRoot(plan, checkout.path(), {}); }), "src/a.cu has changed since the plan was made");
+  EXPECT_HOLDS(errorOf([&] { locateRoot(plan, checkout.path(), "src"); }), "cannot find src/a.cu");
+  EXPECT_HOLDS(errorOf([&] { applyEdits({{"b.cu", {9, 0}, {9, 0}, ""}}, checkout.path()); }), "line 9");
+  EXPECT_HOLDS(errorOf([] { planOf(planText("../a.cu")); }), "leaves the project");
+  EXPECT_HOLDS(errorOf([] { planOf(replaceAll(planText(), "\"version\": 1", "\"version\": 2")); }), "has version 2");
+  EXPECT_HOLDS(errorOf([] { planOf("{\"findings\": []}"); }), "plan.json: this is no plan");
+}
+
+TEST(VerifierHunks, FollowEveryUnchangedLine) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<std::string> before;
+    std::vector<std::string> after;
+    std::map<unsigned, unsigned> kept;
+    for (unsigned line = 1; line <= 30; ++line) {
+      before.push_back(random() % 4 == 0 ? "}" : text("launch {};", line));
+      if (random() % 5 == 0) after.emplace_back(random() % 2 == 0 ? "}" : "check();");
+      if (random() % 5 == 0) continue;
+      after.push_back("  " + before.back());
+      if (before.back() != "}") kept[line] = after.size();
+    }
+    const Hunks hunks = compareTexts(join(before, "\n"), join(after, "\r\n"));
+    for (const auto& [from, to] : kept) ASSERT_EQ(follow(hunks, from).after, (LineRange{to, to + 1})) << round;
+  }
+}
+
+TEST(VerifierTree, CopyNeverLeadsBackIntoTheOriginal) {
+  const Folder outside{{"common/c.h", "outside"}};
+  const Folder tree{{"src/a.cu", "original"}, {".git/HEAD", ""}, {"build/CMakeCache.txt", ""}};
+  fs::create_symlink(tree.path() / "src/a.cu", tree.path() / "link.cu");
+  fs::create_directory_symlink(outside.path() / "common", tree.path() / "common");
+  fs::create_directory_symlink(tree.path(), outside.path() / "common/back");
+  fs::create_symlink("nowhere", tree.path() / "dangling");
+
+  const Folder copy;
+  copyTree(listTree(tree.path(), true), copy.path());
+  for (const char* file : {"link.cu", "common/c.h", "common/back/src/a.cu"}) placeFile(copy.path(), file, "edited");
+  EXPECT_EQ(readFile(copy.path() / "src/a.cu"), "edited");
+  EXPECT_EQ(readFile(tree.path() / "src/a.cu"), "original");
+  EXPECT_EQ(readFile(outside.path() / "common/c.h"), "outside");
+  EXPECT_FALSE(fs::exists(copy.path() / ".git"));
+  EXPECT_FALSE(fs::exists(copy.path() / "build"));
+}
+
+TEST(VerifierTree, HugeDataIsCopiedOnlyForAProjectsOwnCommands) {
+  const Folder tree{{"a.cu", ""}, {"small.bin", "x"}, {"weights.bin", ""}};
+  fs::resize_file(tree.path() / "weights.bin", std::uintmax_t{1} << 30U);
+  EXPECT_EQ(listTree(tree.path(), false).entries.size(), 2U);
+  EXPECT_EQ(listTree(tree.path(), true).entries.size(), 3U);
+}
+
+TEST(VerifierTree, EachMainIsAProgramWithTheFilesBesideIt) {
+  const Folder tree{{"one/main.cu", "#include \"part.cu\"\nint\nmain () {}"},
+                    {"one/part.cu", ""},
+                    {"one/kernels.cu", "// int main() is elsewhere\nint domain();"},
+                    {"two/main.cpp", "int main(int, char**) {}"}};
+  std::vector<std::string> found;
+  for (const Program& program : findPrograms(projectFromPair(tree.path(), tree.path(), false)))
+    for (const Unit& unit : program.units) found.push_back(program.name + " " + unit.file);
+  EXPECT_EQ(join(found, ", "), "one/main.cu one/main.cu, one/main.cu one/kernels.cu, two/main.cpp two/main.cpp");
+}
+
+} // namespace
+} // namespace warplint::verify

@@ -1,0 +1,1 @@
+../before/scale_test.cpp
