@@ -8,8 +8,10 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,6 +23,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <limits>
 #include <list>
 
 namespace warplint::engine {
@@ -45,6 +48,22 @@ rlim_t inheritedBytes() {
   std::ifstream status("/proc/self/statm");
   for (rlim_t& count : pages) status >> count;
   return pages.back() * static_cast<rlim_t>(::sysconf(_SC_PAGESIZE));
+}
+
+/// A parse touches tens of megabytes once. Huge pages spare it most page faults, a tenth of its time.
+void prepareHeap([[maybe_unused]] const Limits& limits) {
+#ifdef __GLIBC__
+  constexpr std::uintptr_t hugePage = 2U << 20U;
+  ::mallopt(M_ARENA_MAX, 1);
+  ::mallopt(M_MMAP_THRESHOLD, 16 * hugePage);
+  ::mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+  ::mallopt(M_TOP_PAD, static_cast<int>(std::min(limits.memoryMegabytes / 8, 256U) << 20U));
+  const std::uintptr_t begin = (reinterpret_cast<std::uintptr_t>(::sbrk(0)) / hugePage + 1) * hugePage;
+  void* volatile growth = std::malloc(4 * hugePage);
+  if (const auto end = reinterpret_cast<std::uintptr_t>(::sbrk(0)); end > begin)
+    ::madvise(reinterpret_cast<void*>(begin), end - begin, MADV_HUGEPAGE);
+  std::free(growth);
+#endif
 }
 
 void confine(const Limits& limits) {
@@ -94,6 +113,7 @@ public:
       ::prctl(PR_SET_PDEATHSIG, SIGKILL);
       if (::getppid() != parent) ::_exit(1);
       confine(limits);
+      prepareHeap(limits);
       work(ends[1], [&] { return task(index); });
     }
     const int error = errno;

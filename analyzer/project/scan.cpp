@@ -84,8 +84,8 @@ bool isPlain(const LexedText& lexed, const std::vector<Declaration>& declaration
            (declaration.kind == Declaration::Kind::Prototype && declaration.nameAt == 0) ||
            (declaration.kind == Declaration::Kind::Class && first.name == hashName("namespace")) || first.kind == '}';
   };
-  return !lexed.directives.empty() && std::ranges::all_of(lexed.directives, isLeadingInclude) &&
-         std::ranges::all_of(declarations, definesNothing);
+  return !lexed.directives.empty() && !declarations.empty() &&
+         std::ranges::all_of(lexed.directives, isLeadingInclude) && std::ranges::all_of(declarations, definesNothing);
 }
 
 class Scanner {
