@@ -2,12 +2,21 @@
 
 #include "model/archive.h"
 
+#include <array>
 #include <atomic>
 #include <thread>
 #include <unordered_set>
 
 namespace warplint::project {
 namespace {
+
+/// Tokens take several times the memory of their text, and a file of this size is a table of numbers.
+bool isMereData(std::string_view text) {
+  constexpr std::size_t largerThanCode = 16U << 20U;
+  const auto mentions = [&](const char* word) { return text.find(word) != std::string_view::npos; };
+  return text.size() > largerThanCode &&
+         std::ranges::none_of(std::array{"<", "Launch", "printf", "#include"}, mentions);
+}
 
 void rescan(IndexedFile& file, const Overlay& overlay) {
   const auto replaced = overlay.find(file.path);
@@ -19,7 +28,9 @@ void rescan(IndexedFile& file, const Overlay& overlay) {
   const SourceText source = SourceText::decode(std::move(*bytes));
   const std::uint64_t hash = hashOf(source.text());
   if (file.readable && hash == file.hash) return;
-  file = {file.path, file.stamp, hash, source.text().size(), true, scan(source.text())};
+  file = {file.path, file.stamp,
+          hash,      source.text().size(),
+          true,      scan(isMereData(source.text()) ? "" : std::string_view(source.text()))};
 }
 
 } // namespace

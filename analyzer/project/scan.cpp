@@ -163,7 +163,7 @@ private:
       if (chevrons ||
           (isLaunchFunction(token.name) && index != declaredAt && (inMacro || callsLaunchFunction(tokens, index)))) {
         definition.traits |= Definition::Launches;
-        if (!inMacro) scan_.launches.push_back(chevrons ? chevronSite(tokens, index) : functionSite(tokens, index));
+        if (!inMacro) addLaunch(tokens, index, chevrons);
         scan_.hasChevrons |= chevrons && !inMacro;
       }
       if (token.kind != Token::word || index == declaredAt) continue;
@@ -179,6 +179,14 @@ private:
     const auto uses = scan_.usesOf(definition);
     scan_.mentioned.insert(scan_.mentioned.end(), uses.begin(), uses.end());
     return definition;
+  }
+
+  void addLaunch(Tokens tokens, std::size_t mark, bool chevrons) {
+    // Looking no further keeps a text of unclosed launches from taking quadratic time.
+    constexpr std::size_t reach = 2000;
+    const std::size_t first = mark - std::min(mark, reach);
+    const Tokens near = tokens.subspan(first, std::min(tokens.size() - first, 2 * reach));
+    scan_.launches.push_back(chevrons ? chevronSite(near, mark - first) : functionSite(near, mark - first));
   }
 
   void keep(const Definition& definition) { scan_.definitions.push_back(definition); }
