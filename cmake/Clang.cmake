@@ -72,8 +72,10 @@ set(warplint_clang_names
     LLVMCore LLVMRemarks LLVMBitstreamReader LLVMBinaryFormat LLVMTargetParser)
 warplint_llvm_libraries(warplint_clang_libraries "${warplint_clang_names}" "clang-cpp;LLVM")
 if(warplint_clang_libraries MATCHES "LINK_GROUP")
+  set(WARPLINT_STATIC_CLANG ON CACHE INTERNAL "")
   warplint_llvm_libraries(warplint_support_libraries "LLVMSupport;LLVMDemangle" LLVM)
 else()
+  set(WARPLINT_STATIC_CLANG OFF CACHE INTERNAL "")
   # A static copy of LLVMSupport beside libLLVM.so would register every option twice.
   warplint_llvm_libraries(warplint_support_libraries "" LLVM)
 endif()

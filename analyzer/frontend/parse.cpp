@@ -265,8 +265,13 @@ void describeFiles(Record& record, const PrecompiledHeader* header) {
     for (const HeaderInput& input : header->inputs)
       if (input.stamp != 0 && (!isStandard(input.file) || llvm::is_contained(ladder.versionHeaders(), input.file)))
         record.filesRead[input.file] = input.hash;
-  for (const std::string& file : ladder.versionHeaders())
-    if (!llvm::sys::fs::exists(file)) absent.insert(file);
+  for (const std::string& file : ladder.versionHeaders()) {
+    if (record.filesRead.contains(file)) continue;
+    if (const auto bytes = llvm::MemoryBuffer::getFile(file))
+      record.filesRead[file] = hashOfFile((*bytes)->getBuffer());
+    else if (!llvm::sys::fs::exists(file))
+      absent.insert(file);
+  }
 
   ParseOutcome& outcome = record.pass.unit.outcome;
   outcome.filesAbsent.assign(absent.begin(), absent.end());

@@ -61,7 +61,8 @@ void *malloc(size_t), *calloc(size_t, size_t), *realloc(void*, size_t), *aligned
 __attribute__((noreturn)) void exit(int), _Exit(int), _exit(int), abort(void);
 int atoi(const char*), abs(int), rand(void), atexit(void (*)(void)), system(const char*), posix_memalign(void**, size_t, size_t),
   memcmp(const void*, const void*, size_t), strcmp(const char*, const char*), strncmp(const char*, const char*, size_t),
-  strcasecmp(const char*, const char*), strncasecmp(const char*, const char*, size_t), isdigit(int), isalpha(int),
+  strcasecmp(const char*, const char*), strncasecmp(const char*, const char*, size_t), isdigit(int), isalpha(int), isprint(int), remove(const char*), close(int), access(const char*, int),
+ 
   isspace(int), tolower(int), toupper(int), gettimeofday(struct timeval*, void*), clock_gettime(int, struct timespec*),
   usleep(unsigned), sleep(unsigned), getpid(void), pthread_create __WL_ANY, pthread_join __WL_ANY;
 char *getenv(const char*), *fgets(char*, int, FILE*), *strcpy(char*, const char*), *strncpy(char*, const char*, size_t),
@@ -76,7 +77,7 @@ clock_t clock(void);
   __WL_EACH(f, exp, exp2, expm1, log, log2, log10, log1p, sqrt, cbrt, fabs) __WL_EACH(f, ceil, floor, round, trunc, rint, nearbyint)
 #define __WL_MATH2_NAMES(f) __WL_EACH(f, pow, fmin, fmax, fmod, atan2, hypot, copysign, remainder, nextafter)
 __WL_MATH1_NAMES(__WL_C_MATH1) __WL_MATH2_NAMES(__WL_C_MATH2)
-double fma(double, double, double), ldexp(double, int), frexp(double, int*), modf(double, double*);
+double nan(const char*), fma(double, double, double), ldexp(double, int), frexp(double, int*), modf(double, double*);
 float fmaf(float, float, float), ldexpf(float, int), frexpf(float, int*), modff(float, float*);
 long lround(double), lroundf(float), lrint(double), lrintf(float);
 void sincos(double, double*, double*), sincosf(float, float*, float*);

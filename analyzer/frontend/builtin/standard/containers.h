@@ -3,7 +3,7 @@
 #include "language.h"
 
 namespace std {
-struct random_access_iterator_tag {};
+struct input_iterator_tag {}; struct forward_iterator_tag {}; struct random_access_iterator_tag {};
 template <class It> struct iterator_traits { using value_type = typename It::value_type; };
 template <class T> struct iterator_traits<T*> { using value_type = remove_cv_t<T>; };
 template <class It> using reverse_iterator = It;
@@ -64,9 +64,11 @@ public:
   string(const char* = ""); string(const char*, size_t); string(size_t, char);
   __WL_INDEXED(char) __WL_CHANGEABLE(char)
   const char* c_str() const;
-  size_t length() const, find(const string&, size_t = 0) const, find(char, size_t = 0) const, rfind(const string&) const;
+  size_t length() const, find(const string&, size_t = 0) const, find(char, size_t = 0) const, rfind(const string&) const,
+    find_first_of(const string&) const, find_last_of(const string&) const, find_last_of(char) const;
   int compare(const string&) const;
-  string substr(size_t, size_t = npos) const, &operator+=(const string&), &operator+=(char), &append(const string&);
+  string substr(size_t, size_t = npos) const, &operator+=(const string&), &operator+=(char), &append(const string&),
+    &replace(size_t, size_t, const string&);
   void push_back(char), resize(size_t);
 };
 using string_view = string;
@@ -84,7 +86,7 @@ struct ios {
   template <class... A> explicit ios(const A&...);
   ios& operator<<(ios& (*)(ios&));
   explicit operator bool() const;
-  bool good() const, fail() const, eof() const, is_open() const;
+  bool good() const, bad() const, fail() const, eof() const, is_open() const;
   string str() const;
   ios &open(const string&, int = 0), &read(char*, long), &write(const char*, long), &seekg(long, int = 0), &flush(), &precision(int);
   long tellg();
