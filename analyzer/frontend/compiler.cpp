@@ -144,7 +144,7 @@ std::optional<CompiledPrelude> compilePrelude(const Prelude& prelude) {
 
   CompiledPrelude compiled{{action.buffer->Data.begin(), action.buffer->Data.end()}, std::move(action.inputs)};
   // Only a header that was missed outright is worth a look at each use: installing it changes the outcome.
-  if (errors.getNumErrors() > 0)
+  if (compiler->getDiagnostics().hasErrorOccurred())
     for (const std::string& absent : files->absent()) compiled.inputs.push_back({.file = absent});
   return compiled;
 }

@@ -4,8 +4,8 @@
 #include <iterator>
 #include <limits>
 #include "libcudacxx.h"
-#define CUB_VERSION 200800
-#define CUB_MAJOR_VERSION 2
+#define CUB_VERSION (__WARPLINT_CUDA_MAJOR >= 13 ? 300000 : 200800)
+#define CUB_MAJOR_VERSION (CUB_VERSION / 100000)
 #define CUB_PTX_WARP_THREADS 32
 #define CubDebug(error) cub::Debug((cudaError_t)(error), __FILE__, __LINE__)
 #define CubDebugExit(error) if (CubDebug(error)) { exit(1); }

@@ -12,9 +12,9 @@
 #include <tuple>
 #include <vector>
 #include "../cuda/notation.h"
-#define THRUST_VERSION 200800
-#define THRUST_MAJOR_VERSION 2
-#define THRUST_MINOR_VERSION 8
+#define THRUST_VERSION (__WARPLINT_CUDA_MAJOR >= 13 ? 300000 : 200800)
+#define THRUST_MAJOR_VERSION (THRUST_VERSION / 100000)
+#define THRUST_MINOR_VERSION (THRUST_VERSION / 100 % 1000)
 
 namespace thrust {
 using std::get; using std::make_pair; using std::make_tuple; using std::pair; using std::tie; using std::tuple;
