@@ -154,7 +154,8 @@ private:
     if (llvm::isa<llvm::yaml::AliasNode>(node) || !node->getRawTag().empty())
       fail(node, "a value that starts with * or ! needs quotes");
     throw Error(keyPlace_.empty() ? place(node) + ": expected the name of a setting"
-                                  : fmt::format("{}: '{}' lacks a plain value", keyPlace_, key_));
+                                  : fmt::format("{}: '{}' lacks a plain value; one that starts with ! needs quotes",
+                                                keyPlace_, key_));
   }
 
   /// A single value counts as a list of one.
@@ -187,7 +188,7 @@ private:
   std::string place(Node* node) {
     const auto* alias = llvm::dyn_cast<llvm::yaml::AliasNode>(node); // Its own range starts at the next token.
     const llvm::SMLoc start =
-        alias != nullptr ? llvm::SMLoc::getFromPointer(alias->getName().data()) : node->getSourceRange().Start;
+        alias != nullptr ? llvm::SMLoc::getFromPointer(alias->getName().begin()) : node->getSourceRange().Start;
     return fmt::format("{}:{}", shownName_,
                        manager_.FindBufferContainingLoc(start) != 0 ? manager_.FindLineNumber(start) : 1);
   }

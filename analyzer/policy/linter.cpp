@@ -166,6 +166,7 @@ void Linter::lintGroup(engine::Options options, const Config& config, const Sour
   merge(total, std::move(report));
 
   nested.shardIndex = nested.shardCount = 1;
+  nested.withIncluders = false;
   for (auto& [folder, files] : elsewhere) {
     nested.paths = std::move(files);
     lintGroup(nested, configs_.forFolder(folder), sources, total);

@@ -7,6 +7,7 @@ warplint_test(surface
   LIBRARIES warplint_fix warplint_policy warplint_report warplint_test_support nlohmann_json::nlohmann_json)
 add_dependencies(surface_test warplint)
 # One translation unit, since most of the time goes into GoogleTest's headers.
-set_target_properties(surface_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(surface_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 
 warplint_python_tests(Integrations test_integrations)

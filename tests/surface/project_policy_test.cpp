@@ -51,6 +51,12 @@ TEST(Settings, ReachTheAnalysis) {
   EXPECT_THAT(found(project), IsEmpty());
 }
 
+TEST(Headers, BringInTheirIncludersOnRequest) {
+  const TempProject project{{"size.h", "#define SIZE 2048\n"}, {"a.cu", "#include \"size.h\"\n" + launcher("SIZE")}};
+  EXPECT_THAT(found(project, {"size.h"}), IsEmpty());
+  EXPECT_THAT(found(project, {"size.h", "--with-includers"}), ElementsAre("a.cu:4 block-too-large"));
+}
+
 TEST(Suppressions, ThatAreNoLongerNeededAreReportedOnRequest) {
   const std::string comment = "/* NO"
                               "LINT(block-too-large) */";

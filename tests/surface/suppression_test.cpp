@@ -51,8 +51,7 @@ TEST(Suppression, WorksInEveryForm) {
            "// @NEXTLINE\nk<<<1,\n1>>>();",
            "/* @NEXTLINE(unchecked-launch)\n   the reason */\nk<<<1,1>>>();",
            "// @BEGIN\n\nk<<<1,1>>>();\n// @END",
-           "// @BEGIN(missing-sync,unchecked-launch)\n// @BEGIN(x)\n// @END(x)\nk<<<1,1>>>();\n// "
-           "@END(unchecked-launch, missing-sync)",
+           "// @BEGIN(y,unchecked-launch)\n// @BEGIN(x)\n// @END(x)\nk<<<1,1>>>();\n// @END(unchecked-launch, y)",
            "n = 1'000; c = '\"'; k<<<1,1>>>(); // @",
        }) {
     const Report report = suppressed(text);
