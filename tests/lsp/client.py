@@ -1,5 +1,7 @@
 """A small Language Server Protocol client, for the tests and the latency benchmark."""
 
+from __future__ import annotations
+
 import json
 import os
 import queue

@@ -5,6 +5,8 @@ Each edit adds a comment that the server has not seen, so no cached result can a
 on the host side.
 """
 
+from __future__ import annotations
+
 import argparse
 import statistics
 import subprocess
