@@ -34,12 +34,15 @@ add_library(warplint_verifier STATIC
   gpu/build.cpp gpu/gpu_lab.cpp gpu/machine.cpp gpu/project.cpp gpu/scratch.cpp gpu/sites.cpp
   cli/options.cpp cli/report.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/tracer_sources.cpp")
+set_target_properties(warplint_verifier PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14) # In half the time.
+set_source_files_properties(base/text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(warplint_verifier PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(warplint_verifier SYSTEM PUBLIC "${FMT_INCLUDE_DIR}")
-# The time of a run goes to the compiler and the GPU. -O1 builds sooner.
+
 target_compile_options(warplint_verifier PUBLIC -Wall -Wextra -Wno-missing-field-initializers
                        $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations> # Raised inside libstdc++ 12.
-                       $<$<BOOL:${WARPLINT_WERROR}>:-Werror> $<$<CONFIG:Release>:-O1>)
+                       $<$<BOOL:${WARPLINT_WERROR}>:-Werror>)
+target_compile_options(warplint_verifier PRIVATE $<$<CONFIG:Release>:-O1>) # A run's time goes to nvcc and the GPU.
 target_link_libraries(warplint_verifier PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(warplint-verify cli/main.cpp)

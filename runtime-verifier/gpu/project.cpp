@@ -118,8 +118,8 @@ Case caseOf(const Project& project, const Program& program) {
     return std::ranges::find(units, file, &Unit::file) != units.end();
   };
   const auto belongs = [&](const std::string& file) {
-    if (program.units.empty() || holds(program.units, file) || !isTranslationUnit(file) || !holds(project.units, file))
-      return true;
+    if (program.units.empty() || holds(program.units, file) || !isTranslationUnit(file)) return true;
+    if (!project.derive && !holds(project.units, file)) return true; // warplint saw it through an #include.
     return std::ranges::any_of(program.units, [&](const Unit& unit) {
       return includes(project.read("before", unit.file).value_or(""), file);
     });

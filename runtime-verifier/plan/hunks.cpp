@@ -53,6 +53,15 @@ bool holdsFormat(const Lines& lines, LineRange range) {
   });
 }
 
+unsigned launchLine(const Lines& lines, LineRange range) {
+  for (unsigned number = range.begin; number < range.end; ++number) {
+    const std::string_view line = lines[number - 1];
+    const bool inMacro = line.starts_with('#') || (number > 1 && lines[number - 2].ends_with('\\'));
+    if (!inMacro && contains(line.substr(0, line.find("//")), "<<<")) return number;
+  }
+  return 0;
+}
+
 } // namespace
 
 Hunks compareTexts(std::string_view before, std::string_view after) {
@@ -69,7 +78,7 @@ Hunks compareTexts(std::string_view before, std::string_view after) {
     for (; bothLeft() && old[from.begin - 1] == now[to.begin - 1]; ++to.begin) ++from.begin;
     for (; bothLeft() && old[from.end - 2] == now[to.end - 2]; --to.end) --from.end;
     if (from.begin < from.end || to.begin < to.end)
-      hunks.push_back({from, to, holdsFormat(old, from) || holdsFormat(now, to)});
+      hunks.push_back({from, to, holdsFormat(old, from) || holdsFormat(now, to), launchLine(old, from)});
     last = match;
   }
   return hunks;

@@ -21,6 +21,7 @@ struct Hunk {
   LineRange before;
   LineRange after;
   bool touchesFormat = false; ///< It holds "printf", or a quote and a percent sign.
+  unsigned launchLine = 0;    ///< The first of its original lines that spells a launch outside a macro.
 
   bool operator==(const Hunk&) const = default;
 };

@@ -6,9 +6,8 @@ set_target_properties(fake_driver PROPERTIES PREFIX "" OUTPUT_NAME libcuda SUFFI
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/fake-driver")
 
 add_executable(verifier_test cases_test.cpp command_test.cpp input_test.cpp observation_test.cpp)
-set_target_properties(verifier_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_compile_options(verifier_test PRIVATE -g0)
-set_property(SOURCE cases_test.cpp command_test.cpp input_test.cpp observation_test.cpp PROPERTY COMPILE_OPTIONS -O0)
+set_target_properties(verifier_test PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_compile_options(verifier_test PRIVATE -O0)
 target_compile_definitions(verifier_test PRIVATE
   VERIFIER_TESTS="${CMAKE_CURRENT_SOURCE_DIR}"
   VERIFIER_PROGRAM="$<TARGET_FILE:warplint-verify>"
@@ -16,7 +15,6 @@ target_compile_definitions(verifier_test PRIVATE
 target_link_libraries(verifier_test PRIVATE warplint_verifier GTest::gtest GTest::gtest_main)
 add_dependencies(verifier_test warplint-verify fake_driver)
 if(TARGET warplint)
-  target_compile_definitions(verifier_test PRIVATE WARPLINT_PROGRAM="$<TARGET_FILE:warplint>")
   add_dependencies(verifier_test warplint)
 endif()
 gtest_discover_tests(verifier_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

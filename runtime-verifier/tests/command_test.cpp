@@ -1,5 +1,6 @@
 // warplint-verify as a user runs it, where no kernel has to run.
 #include "gpu/machine.h"
+#include "plan/plan.h"
 #include "support.h"
 
 namespace warplint::verify {
@@ -54,6 +55,34 @@ TEST(VerifierCommand, OutputCannotSteerTheTerminal) {
   EXPECT_EQ(printable("é\x1b[2J\xc2\x9b\n"), "é\\x1b[2J\\xc2\\x9b\n");
 }
 
+TEST(VerifierCommand, PlanGivesTheTextOfFixInAnotherCheckout) {
+  const fs::path warplint = findProgram("warplint", fs::path(VERIFIER_PROGRAM).parent_path());
+  if (warplint.empty()) GTEST_SKIP() << "warplint is not installed";
+  const std::string source =
+      "\xef\xbb\xbf#include \"k.cuh\"\r\nint main() {\r\n  k<<<4,\r\n      37>>>(nullptr, 9); // caf\xe9\r\n}";
+  const std::string header =
+      "__global__ void k(int* v, int n) {\n"
+      "  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) v[i] = 0;\n}\n";
+  const Folder made{{".git/HEAD", ""}, {"src/a.cu", source}, {"include/k.cuh", header}};
+  const Folder other{{"src/a.cu", source}, {"include/k.cuh", header}};
+  const auto lint = [&](const std::string& option) {
+    return execute(
+        {{warplint, "src/a.cu", "--no-cache", "--cuda-path=none", option, "--", "-Iinclude"}, made.path(), {}});
+  };
+  ASSERT_EQ(lint("--plan=" + (other.path() / "plan.json").string()).status, 1);
+  EXPECT_EQ(readFile(made.path() / "src/a.cu"), source);
+  ASSERT_EQ(lint("--fix").status, 0);
+
+  const Plan plan = readPlan(other.path() / "plan.json");
+  ASSERT_EQ(locateRoot(plan, other.path(), {}), other.path());
+  EXPECT_EQ(applyEdits(plan.versions.at("after"), other.path()).at("src/a.cu"), readFile(made.path() / "src/a.cu"));
+  EXPECT_HOLDS(join(plan.units.at(0).flags, " "), "${root}/include");
+  ASSERT_EQ(plan.subjects.size(), 3U);
+  for (const Subject& subject : plan.subjects)
+    EXPECT_EQ(text("{} {}-{} {}", subject.kernel, subject.firstLine, subject.lastLine, subject.notFixed), "k 3-4 ")
+        << subject.rule;
+}
+
 /// Builds and runs for real, with a driver that only claims to have a GPU.
 class VerifierWithToolkit : public testing::Test {
 protected:
@@ -72,16 +101,16 @@ protected:
 
 TEST_F(VerifierWithToolkit, JudgesEachProgramOfATreeAndShowsWhatWentWrong) {
   const std::string fine = "int main() { return 0; }";
-  const Folder folder{
-      {"old/breaks.c", fine},
-      {"new/breaks.c", "int main() { return misspelt; }"},
-      {"old/crashes.c", fine},
-      {"new/crashes.c",
-       "#include <stdio.h>\n#include <stdlib.h>\nint main() { fputs(\"last words\", stderr); abort(); }"},
-      {"old/hangs.c", fine},
-      {"new/hangs.c", "#include <unistd.h>\nint main() { sleep(600); }"},
-      {"old/unbuilt.c", "int main() { return neverbuilt; }"},
-      {"new/unbuilt.c", fine}};
+  const std::string crash =
+      "#include <stdio.h>\n#include <stdlib.h>\nint main() { fputs(\"last words\", stderr); abort(); }";
+  const Folder folder{{"old/breaks.c", fine},
+                      {"new/breaks.c", "int main() { return misspelt; }"},
+                      {"old/crashes.c", fine},
+                      {"new/crashes.c", crash},
+                      {"old/hangs.c", fine},
+                      {"new/hangs.c", "#include <unistd.h>\nint main() { sleep(600); }"},
+                      {"old/unbuilt.c", "int main() { return neverbuilt; }"},
+                      {"new/unbuilt.c", fine}};
   const Ending ending = verify(folder, {"--timeout", "3"});
   EXPECT_EQ(ending.status, 2);
   for (const char* part : {"old/breaks.c: refuted: the fix breaks the build", "misspelt", "old/crashes.c: refuted",

@@ -91,7 +91,7 @@ TEST(VerifierPlan, RefusesWhatDoesNotFit) {
 }
 
 TEST(VerifierHunks, FollowEveryUnchangedLine) {
-  std::mt19937 random(7);
+  std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed): a failure must come again.
   for (int round = 0; round < 200; ++round) {
     std::vector<std::string> before;
     std::vector<std::string> after;

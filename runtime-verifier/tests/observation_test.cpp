@@ -73,9 +73,9 @@ TEST(VerifierOutput, FindsChangedResults) {
 
 TEST(VerifierOutput, LearnsTheOriginalsOwnVariation) {
   EXPECT_EQ(output({"7403.12\n", "7403.18\n"}, "7403.21\n"), Result::Same);
-  EXPECT_EQ(output({"7403.12\n", "7403.18\n"}, "7404.50\n"), Result::Unclear);
+  EXPECT_EQ(output({"7403.12\n", "7403.18\n"}, "7404.50\n"), Result::Varies);
   EXPECT_EQ(output({"7403.12\n"}, "7403.13\n"), Result::Unclear);
-  EXPECT_EQ(output({"random 0.1\n", "random 0.9\n"}, "random 0.5\n"), Result::Unclear);
+  EXPECT_EQ(output({"random 0.1\n", "random 0.9\n"}, "random 0.5\n"), Result::Varies);
   EXPECT_EQ(output({"pid 1\nsum 3\n", "pid 2\nsum 3\n"}, "pid 3\nsum 4\n"), Result::Different);
 }
 

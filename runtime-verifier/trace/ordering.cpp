@@ -20,7 +20,7 @@ public:
 
   void apply(const Event& event) {
     using enum Event::Kind;
-    if (event.status != 0 && !event.isWait()) return;
+
     switch (event.kind) {
     case Launch: enqueue(event.stream, {event.handle}); break;
     case Copy: enqueue(event.stream, {}); break;
@@ -79,7 +79,7 @@ private:
     });
     for (const std::size_t index : launches) {
       Launch& launch = (*launches_)[index];
-      launch.issued = true;
+      launch.issued = launch.status == 0; // A refused one still shows whether the program would have waited.
       launch.waited = false;
       launch.unordered |= unordered;
     }

@@ -62,7 +62,8 @@ Json RecordingLab::recording(const Case& judged, const std::string& gpu) const {
                                  {"before_end", hunk.before.end},
                                  {"after_begin", hunk.after.begin},
                                  {"after_end", hunk.after.end},
-                                 {"touches_format", hunk.touchesFormat}}));
+                                 {"touches_format", hunk.touchesFormat},
+                                 {"launch_line", hunk.launchLine}}));
   Json memory = Json::array();
   for (const auto& [hash, bytes] : memory_) memory.push(Json::object({{"hash", hash}, {"hex", toHex(bytes)}}));
   return Json::object({{"format", "warplint-recording"},
@@ -85,7 +86,8 @@ RecordedLab::RecordedLab(const Json& recording) {
     judged.changes[hunk["version"].string()][hunk["file"].string()].push_back(
         {{small(hunk["before_begin"]), small(hunk["before_end"])},
          {small(hunk["after_begin"]), small(hunk["after_end"])},
-         hunk["touches_format"].boolean()});
+         hunk["touches_format"].boolean(),
+         small(hunk["launch_line"])});
   for (const Json& run : recording["runs"].items())
     runs[run["experiment"].string()] = {run["impossible"].string(),
                                         {static_cast<int>(run["status"].number()), run["timed_out"].boolean(),

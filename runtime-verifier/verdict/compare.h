@@ -9,7 +9,12 @@
 namespace warplint::verify {
 
 struct Comparison {
-  enum class Result : std::uint8_t { Same, Unclear, Different };
+  enum class Result : std::uint8_t {
+    Same,
+    Varies,  ///< It differs only where the references differ among themselves, but by more or without a measure.
+    Unclear, ///< It differs in a way that may be harmless, or could not be read.
+    Different,
+  };
   Result result = Result::Same;
   std::string detail; ///< For Same, what was allowed for; empty if the results are identical.
 

@@ -78,8 +78,8 @@ bool isPermutation(const std::string& a, const std::string& b) {
 
 std::string describe(const Region& region) {
   if (region.moment == "read") return text("a __device__ variable of {} bytes", region.size);
-  const std::string name = text("allocation {} ({} bytes{})", region.number, region.size,
-                                region.offset == 0 ? "" : text(", counting from byte {}", region.offset));
+  std::string name = text("allocation {} ({} bytes{})", region.number, region.size,
+                          region.offset == 0 ? "" : text(", counting from byte {}", region.offset));
   if (region.moment == "end") return name;
   return text("{} after {}", name, kernelName(region.moment.substr(0, region.moment.rfind('#'))));
 }
@@ -94,7 +94,7 @@ Comparison compareRegion(const std::set<std::uint64_t>& hashes, std::uint64_t ha
       references.push_back(std::move(*kept));
   if (references.size() == hashes.size()) return compareBytes(references, *bytes);
   return hashes.size() == 1 ? Comparison{Result::Different, "its contents differ"}
-                            : Comparison{Result::Unclear, "it varies from run to run"};
+                            : Comparison{Result::Varies, "it varies from run to run"};
 }
 
 } // namespace
@@ -108,7 +108,7 @@ Comparison compareBytes(const std::vector<std::string>& references, const std::s
   std::optional<Result> asReals = compareReals<float>(references, bytes);
   if (!asReals) asReals = compareReals<double>(references, bytes);
   if (asReals == Result::Same) return {Result::Same, "within the original's own spread"};
-  if (varies && asReals != Result::Different) return {Result::Unclear, "it varies from run to run"};
+  if (varies && asReals != Result::Different) return {Result::Varies, "it varies from run to run"};
   if (asReals == Result::Unclear) return {Result::Unclear, "it differs by what may be rounding"};
   if (isPermutation(references[0], bytes)) return {Result::Unclear, "it holds the same values in another order"};
 

@@ -136,13 +136,15 @@ Comparison compareNumber(const std::vector<const Line*>& references, const Line&
 
   const std::string change = text("{} became {}", quotation(references[0]->text), quotation(line.text));
   if (!first.isFraction() || !number.isFraction()) {
-    if (varies) return {Result::Unclear, text("{} varies from run to run", quotation(references[0]->text))};
+    if (varies) return {Result::Varies, text("{} varies from run to run", quotation(references[0]->text))};
     return {Result::Different, change};
   }
   const double distance = std::max({low - number.value, number.value - high, 0.0});
   const Result result = judgeDeviation(distance, high - low, std::max(std::abs(low), std::abs(high)));
   if (result == Result::Same) return {result, "within the original's own spread"};
-  if (varies) return {Result::Unclear, text("{}, and it varies from run to run", change)}; // Perhaps a bare timing.
+  if (varies)
+    return {std::min(result, Result::Unclear),
+            text("{}, and it varies from run to run", change)}; // Perhaps a bare timing.
   return {result, result == Result::Unclear ? change + ", which may be rounding" : change};
 }
 
@@ -150,9 +152,10 @@ Comparison compareNumber(const std::vector<const Line*>& references, const Line&
 
 Result judgeDeviation(double distance, double spread, double scale) {
   constexpr double rounding = 1e-3; // What another order of a million float additions can amount to.
-  if (spread > 10 * rounding * scale) return Result::Unclear;
+  if (spread > 10 * rounding * scale) return Result::Varies;
   if (spread > 0 && distance <= spread) return Result::Same;
-  return distance <= rounding * scale || distance <= 100 * spread ? Result::Unclear : Result::Different;
+  if (distance > rounding * scale && distance > 100 * spread) return Result::Different;
+  return spread > 0 ? Result::Varies : Result::Unclear;
 }
 
 Comparison compareOutput(const std::vector<std::string>& references, const std::string& output, const Echoes& echoes) {
@@ -163,7 +166,7 @@ Comparison compareOutput(const std::vector<std::string>& references, const std::
   const Shapes now = shapesOf(output);
 
   if (!std::ranges::all_of(old, [&](const Shapes& shapes) { return sameShapes(shapes, old[0]); }))
-    return {Result::Unclear, "the original prints other lines from run to run"};
+    return {Result::Varies, "the original prints other lines from run to run"};
   const Line* lost = surplus(old[0], now);
   const Line* gained = surplus(now, old[0]);
   if (lost != nullptr && gained != nullptr)

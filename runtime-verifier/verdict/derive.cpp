@@ -15,8 +15,6 @@ Subject subjectAt(const Site& site, std::string rule) {
   return subject;
 }
 
-bool isAbandoned(const Launch& launch) { return launch.issued && !launch.waited; }
-
 /// The rule that an altered configuration answers to; empty if none does.
 std::string shapeRule(Trial& trial, const Launch& old, const Launch& now) {
   if (old.grid == now.block && old.block == now.grid) return "swapped-launch-config";
@@ -68,6 +66,7 @@ public:
   std::vector<Subject> derive() {
     for (const Site& site : trial_.sites()) atLaunch(site);
     atFormats();
+    atUnreachedLaunches();
     if (subjects_.empty()) atAccesses();
     if (subjects_.empty()) atUntouchedDefects();
     if (subjects_.empty()) subjects_.push_back(subjectAt({}, "change"));
@@ -127,6 +126,21 @@ private:
     for (const Site& site : sites) subjects_.push_back(subjectAt(site, "printf-format"));
   }
 
+  void atUnreachedLaunches() {
+    const std::set<Site> reached = trial_.sites();
+    for (const auto& change : trial_.changes()) {
+      for (const Hunk& hunk : change.second) {
+        // A site without a file has no debug information, and could be this one.
+        const auto here = [&](const Site& site) {
+          return site.file.empty() ||
+                 (site.file == change.first && site.line <= hunk.launchLine && site.line + 2 >= hunk.launchLine);
+        };
+        if (hunk.launchLine != 0 && std::ranges::none_of(reached, here))
+          subjects_.push_back(subjectAt({change.first, hunk.launchLine, ""}, "change"));
+      }
+    }
+  }
+
   void atAccesses() {
     if (trial_.changes().empty()) return;
     const MemoryErrors errors = trial_.memcheck("before");
@@ -134,9 +148,9 @@ private:
       if (errors.countIn(site.kernel) > 0) subjects_.push_back(subjectAt(site, "bad-memory-access"));
   }
 
-  /// The change mends nothing that can be seen. If a defect is in plain sight, it was presumably meant to.
+  /// The change does nothing that can be seen. If a defect is in plain sight, it was presumably meant to mend that.
   void atUntouchedDefects() {
-    if (trial_.nowPasses()) return;
+    if (trial_.nowPasses() || trial_.before().events.size() != trial_.after().events.size()) return;
     for (const Site& site : trial_.sites()) {
       if (!trial_.changes().empty() && !trial_.changes().contains(site.file)) continue;
       const Focus focus = trial_.focus(std::set{site});

@@ -105,13 +105,15 @@ Evidence uncheckedWait(const Question& question) { return unreported(question, t
 Evidence missingWait(const Question& question) {
   const Focus& focus = question.focus;
   Trial& trial = question.trial;
-  const auto abandoned = +[](const Launch& launch) { return launch.issued && !launch.waited; };
+
   const auto lines = [](const Run& run) { return split(run.ending.out, '\n').size(); };
   Evidence evidence{
-      Outcome::Inconclusive, "", {shares("not waited for at exit", focus.old, focus.now, abandoned)}, Effect::Races};
-  if (countWhere(focus.old, abandoned) == 0) return evidence.notShown("the original waits for the launch on this path");
+      Outcome::Inconclusive, "", {shares("not waited for at exit", focus.old, focus.now, isAbandoned)}, Effect::Races};
+  if (countWhere(focus.old, isAbandoned) == 0)
+    return evidence.notShown("the original waits for the launch on this path");
   if (focus.now.empty()) return evidence.conclude(Outcome::Refuted, "the launch no longer takes place");
-  if (countWhere(focus.now, abandoned) > 0) return evidence.remains("the program ends with the launch not waited for");
+  if (countWhere(focus.now, isAbandoned) > 0)
+    return evidence.remains("the program ends with the launch not waited for");
 
   const std::size_t due = lines(trial.after(Mode::Serial));
   if (due > 0)

@@ -48,7 +48,10 @@ std::vector<Verdict> judgeTogether(Trial& trial, const std::vector<Subject>& sub
   for (const Subject& subject : subjects) {
     verdicts.push_back({subject, blocked ? *blocked : examine(trial, subject)});
     allowance.effect = std::max(allowance.effect, verdicts.back().evidence.effect);
-    allowance.newChecks |= subject.rule.starts_with("unchecked-") || subject.rule == "missing-sync";
+    const bool addsCheck = subject.rule.starts_with("unchecked-") || subject.rule.ends_with("-without-sync") ||
+                           subject.rule == "missing-sync" || subject.rule == "read-before-sync";
+    allowance.newChecks |= addsCheck;
+    allowance.sameKernels &= addsCheck && !subject.derived;
     allowance.newFormats |= isPrintfRule(subject.rule);
   }
   if (blocked || verdicts.empty()) return verdicts;

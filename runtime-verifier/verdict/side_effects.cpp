@@ -7,6 +7,8 @@
 namespace warplint::verify {
 namespace {
 
+using Result = Comparison::Result;
+
 /// Only a serial run can tell which kernel faulted.
 Launches failedLaunches(Trial& trial, const std::string& version) {
   Launches failed;
@@ -103,10 +105,15 @@ void checkResults(Trial& trial, const Allowance& allowance, Evidence& evidence) 
   const bool probed = allowance.newFormats && trial.before(Mode::Printf).impossible.empty() &&
                       trial.after(Mode::Printf).impossible.empty();
   const Mode mode = probed ? Mode::Printf : Mode::Serial;
-  Results results = trial.compare({"before", mode}, {trial.version(), mode});
+  // A check or a wait cannot bend a value, so there it is enough that all which is steady stays the same.
+  const Result enough = allowance.sameKernels ? Result::Varies : Result::Same;
+  Results results = trial.compare({"before", mode}, {trial.version(), mode}, enough);
+  for (Comparison* part : {&results.output, &results.memory})
+    if (!part->same() && part->result <= enough)
+      *part = {Result::Same, "but for what varies between runs of the original"};
   // Waiting for every launch would hide a race that the fix brings in.
   if (allowance.effect == Effect::Nothing && !probed && results.output.same())
-    if (const Comparison free = trial.compare({"before"}, {trial.version()}).output; free.different())
+    if (const Comparison free = trial.compare({"before"}, {trial.version()}, Result::Varies).output; free.different())
       results.output = free;
 
   if (allowance.effect == Effect::Output)

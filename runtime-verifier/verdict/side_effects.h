@@ -8,6 +8,7 @@ struct Allowance {
   Effect effect = Effect::Nothing;
   bool newChecks = false; ///< The program may now report a launch that failed all along.
   bool newFormats = false;
+  bool sameKernels = true; ///< The fixes are known to leave each launch and kernel as it is.
 };
 
 /// Refuted if the fixed program fails where the original did not, or if a result changes beyond the allowance.

@@ -137,7 +137,7 @@ Results Trial::compareRuns(const std::vector<const Run*>& references, const Run&
   return results;
 }
 
-Results Trial::compare(const Experiment& reference, const Experiment& other) {
+Results Trial::compare(const Experiment& reference, const Experiment& other, Result enough) {
   const auto repeated = [&](Experiment experiment, unsigned repetition) {
     experiment.repetition = repetition;
     return &run(experiment);
@@ -150,7 +150,7 @@ Results Trial::compare(const Experiment& reference, const Experiment& other) {
     if (references.back()->ending.timedOut || run(other).ending.timedOut)
       return {{Result::Unclear, "a run was stopped at the time limit"}, {Result::Unclear, "not read"}};
     results = compareRuns(references, run(other), allowed);
-  } while (!results.overall().same() && references.size() < maxRepetitions);
+  } while (results.overall().result > enough && references.size() < maxRepetitions);
 
   // A difference that does not come again may be a rare one of the original's too.
   if (results.overall().different() && !compareRuns(references, *repeated(other, 1), allowed).overall().different())
@@ -188,6 +188,8 @@ bool isRefused(const Launch& launch) {
 bool hasPartialWarp(const Launch& launch) {
   return launch.status == 0 && launch.block.count() % 32 != 0 && launch.threads() > 1;
 }
+
+bool isAbandoned(const Launch& launch) { return (launch.issued || isRefused(launch)) && !launch.waited; }
 
 std::string configuration(const Launch& launch) {
   return text("<<<{}, {}{}>>>", dimText(launch.grid), dimText(launch.block),

@@ -65,7 +65,8 @@ public:
   Focus focus(const Subject& subject);
 
   /// Where the two differ, repeats the reference to learn how much it varies by itself.
-  Results compare(const Experiment& reference, const Experiment& other);
+  Results compare(const Experiment& reference, const Experiment& other,
+                  Comparison::Result enough = Comparison::Result::Same);
   MemoryErrors memcheck(const std::string& version);
   /// The program's own verdict: it failed before, and succeeds now.
   bool nowPasses() { return !before().ending.succeeded() && after().ending.succeeded(); }
@@ -83,6 +84,8 @@ private:
 /// Refused for its own configuration, and not because of an earlier fault.
 bool isRefused(const Launch& launch);
 bool hasPartialWarp(const Launch& launch);
+/// Its process ended with nothing having waited for it.
+bool isAbandoned(const Launch& launch);
 /// "<<<(4, 2), 256, 1024>>>".
 std::string configuration(const Launch& launch);
 

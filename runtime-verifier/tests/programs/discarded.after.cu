@@ -1,0 +1,9 @@
+__global__ void mark(int* out) { out[threadIdx.x] = 1; }
+
+int main() {
+  int* out = nullptr;
+  if (cudaMalloc(&out, 32 * sizeof(int)) != cudaSuccess) return 2;
+  mark<<<1, 32>>>(out);
+  cudaGetLastError();
+  return cudaDeviceSynchronize() == cudaSuccess ? 0 : 2;
+}

@@ -1,0 +1,9 @@
+// The wrong fix beside this file waits for a stream that the launch is not ordered with.
+__global__ void idle() {}
+
+int main() {
+  cudaStream_t stream = nullptr;
+  if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess) return 2;
+  idle<<<1, 32, 0, stream>>>();
+  return cudaGetLastError() == cudaSuccess ? 0 : 2;
+}
