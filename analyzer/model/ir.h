@@ -1,12 +1,212 @@
+// A translation unit as plain data: the functions that matter, each as a small tree that flow/ can interpret.
+// Every expression yields a value; what C++ calls an lvalue is an address here, and reading it is an explicit Load.
 #pragma once
 
 #include "model/parse_request.h"
+#include "model/printf_call.h"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
 
 namespace warplint::ir {
 
-struct PrintfCall {
-  Location location;
-  auto fields() { return std::tie(location); }
+using NodeId = std::uint32_t;
+constexpr NodeId kNoNode = 0;
+
+/// A Location whose file is an index into Unit::files, where 0 means none.
+struct Span {
+  std::uint32_t file = 0;
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
+/// Other covers records, and whatever damaged code leaves unknown; it computes like a 64-bit integer.
+enum class Type : std::uint8_t { Other, Bool, I8, U8, I16, U16, I32, U32, I64, U64, Float, Pointer };
+
+constexpr bool isInteger(Type type) { return type >= Type::Bool && type <= Type::U64; }
+constexpr bool isUnsigned(Type type) {
+  return type == Type::Bool || type == Type::U8 || type == Type::U16 || type == Type::U32 || type == Type::U64;
+}
+constexpr unsigned bitsOf(Type type) {
+  if (type == Type::Bool) return 1;
+  return isInteger(type) ? 8U << ((static_cast<unsigned>(type) - static_cast<unsigned>(Type::I8)) / 2) : 64;
+}
+
+enum class Operator : std::uint8_t {
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Rem,
+  Shl,
+  Shr,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  Equal,
+  NotEqual,
+  Min,
+  Max,
+};
+
+enum class Op : std::uint8_t {
+  Nothing,
+  Unknown,      ///< Evaluates its children and yields a new unknown. detail: Unknown*.
+  Integer,      ///< value. The span is set if it is one literal token, and is where that is spelled.
+  Real,         ///< value holds the bits of a double.
+  Named,        ///< [constant], reached by the name Unit::strings[value]; the span is the definition.
+  Builtin,      ///< threadIdx.x and its kind. value: 3 * BuiltinKind + axis.
+  Local,        ///< The address of Function::locals[value].
+  Global,       ///< The address of Unit::globals[value].
+  Function,     ///< Unit::functions[value].
+  Load,         ///< [address]. detail: 1 if volatile.
+  Store,        ///< [address, value]; yields the address.
+  Update,       ///< [address, operand]; detail: Operator; value: 1 to yield the old value, else the address.
+  Field,        ///< [address]; value: the name, in Unit::strings.
+  Decay,        ///< [address of an array]; yields the address of its first item. value: the item's size.
+  Offset,       ///< [pointer, index, length if an array is subscripted]; value: the item's size.
+  Aggregate,    ///< [Member...]. detail: 1 if what is left out is zero.
+  Member,       ///< [value]. detail: 1 if `value` is an index, 0 if it is a name.
+  Dim3,         ///< [a dim3 or an integer]; yields a dim3.
+  Binary,       ///< [left, right]; detail: Operator.
+  Cast,         ///< [value], to `type`.
+  Ceil,         ///< [value].
+  Conditional,  ///< [condition, then, else]. detail: 1 for an if statement, which yields nothing.
+  Sequence,     ///< Yields its last child. detail: 1 for a comma operator that drops a plain value.
+  New,          ///< Yields the address of new host memory. detail: 1 for an array.
+  Call,         ///< [arguments, `this` first]; value: the function. detail: 1 if the result is discarded.
+  CallIndirect, ///< [function or closure, arguments...].
+  Launch,       ///< [kernel, grid, block, shared bytes, stream, arguments...]; value: the site; detail: LaunchForm.
+  Block,
+  Declare, ///< [initial value, if any]; value: the local.
+  Cleanup, ///< [body, action]: the action runs however the body is left.
+  Inline,  ///< [body]: the body of a lambda in recovered code. Yields what it returns.
+  Loop,    ///< [condition, body, step]. detail: 1 if the body runs first.
+  Switch,  ///< [value, body, Case...].
+  Case,    ///< [lowest, highest], or none for the default; value: the label.
+  Label,   ///< value.
+  Goto,    ///< value: the label.
+  Break,
+  Continue,
+  Return, ///< [value, if any].
+  Throw,
+  Try, ///< [body, handlers...].
+};
+
+constexpr std::uint8_t kUnknownInput = 0;
+constexpr std::uint8_t kUnknownDeviceLimit = 1; ///< Unknown here, but no input that a caller could choose.
+constexpr std::uint8_t kUnknownAssembly = 2;
+
+enum class BuiltinKind : std::uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
+
+enum class LaunchForm : std::uint8_t {
+  Chevrons,
+  RuntimeValues, ///< cudaLaunchKernelEx.
+  RuntimeArray,  ///< The one argument points to the arguments' addresses.
+  Driver,
+};
+
+/// Fields that lowering invents. No C++ name can clash with them.
+constexpr const char* kClosureField = "#function";
+constexpr const char* kVectorItemsField = "#items";
+constexpr const char* kVectorSizeField = "#size";
+/// Stands for library code that may wait for the device, such as a Thrust container's destructor.
+constexpr const char* kLibraryWait = "#wait";
+
+struct Node {
+  Op op = Op::Nothing;
+  std::uint8_t detail = 0;
+  Type type = Type::Other;
+  Type computation = Type::Other; ///< For Update: the type in which the operator works.
+  std::uint32_t firstChild = 0;
+  std::uint32_t childCount = 0;
+  Span span;
+  std::int64_t value = 0;
+};
+
+struct Local {
+  std::string name; ///< Empty for a temporary.
+  Type type = Type::Other;
+
+  auto fields() { return std::tie(name, type); }
+};
+
+enum class Space : std::uint8_t { Host, Managed, Device, Shared, DynamicShared };
+
+/// Also static locals and __shared__ variables.
+struct Global {
+  std::string name;
+  Span span;
+  Space space = Space::Host;
+  NodeId initial = kNoNode;
+  bool constant = false;
+  bool exposed = false; ///< Other translation units may write it.
+  std::uint64_t bytes = 0;
+
+  auto fields() { return std::tie(name, span, space, initial, constant, exposed, bytes); }
+};
+
+enum class Provenance : std::uint8_t {
+  Project,
+  Inert,      ///< The project's, but its body was not worth lowering: it makes no CUDA call.
+  Library,    ///< Declared in a system or built-in header.
+  Undeclared, ///< Called in damaged code; it may be a macro of a missing header.
+};
+
+struct Function {
+  std::string name;      ///< Unqualified.
+  std::string qualified; ///< Without template arguments.
+  std::string signature; ///< Equal in every unit that means this function. Empty if no other unit can call it.
+  Span span;             ///< The definition, or else the first declaration.
+  std::vector<std::uint32_t> declaredIn; ///< Files.
+  Provenance provenance = Provenance::Project;
+  NodeId body = kNoNode;
+  NodeId lastNode = kNoNode; ///< The body's nodes are those from firstNode to lastNode.
+  NodeId firstNode = kNoNode;
+  std::vector<Local> locals; ///< The parameters come first.
+  std::uint32_t parameters = 0;
+  std::uint64_t writes = 0; ///< Bit i: it may write through argument i.
+  bool kernel = false;
+  bool deviceOnly = false;
+  bool lambda = false;
+  bool noReturn = false;
+  bool pure = false;      ///< Equal arguments give equal results.
+  bool method = false;    ///< Argument 0 is `this`.
+  bool recovered = false; ///< Lowered from tokens, so types and overloads are guesses.
+  bool damaged = false;
+  bool pattern = false;         ///< A template without arguments.
+  bool instance = false;        ///< A template with arguments.
+  bool conditional = false;     ///< Part of its body is left out by an #if.
+  std::uint32_t maxThreads = 0; ///< From __launch_bounds__.
+  Span boundsSpan;
+
+  [[nodiscard]] bool isMain() const { return qualified == "main"; }
+  auto fields() {
+    return std::tie(name, qualified, signature, span, declaredIn, provenance, body, lastNode, firstNode, locals,
+                    parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method, recovered, damaged, pattern,
+                    instance, conditional, maxThreads, boundsSpan);
+  }
+};
+
+/// A launch, found by its tokens and so independently of the AST.
+struct Site {
+  Span span;
+  Span spelled; ///< Tells apart the launches of one macro use.
+  bool inMacro = false;
+  bool chevrons = true;
+  std::string kernel;
+  std::array<std::string, 2> text; ///< Grid and block, as written.
+  std::array<Span, 4> arguments;   ///< Grid, block, shared bytes and stream, where they can be edited.
+  Span kernelSpan;
+
+  auto fields() { return std::tie(span, spelled, inMacro, chevrons, kernel, text[0], text[1], arguments, kernelSpan); }
 };
 
 struct Unit {
@@ -15,7 +215,25 @@ struct Unit {
   std::vector<PrintfCall> printfs; ///< Self-contained, so those of a device pass can replace them.
   std::uint32_t damage = 0;        ///< How many functions that the rules depend on did not parse cleanly.
 
-  auto fields() { return std::tie(request, outcome, printfs, damage); }
+  std::vector<std::string> files{""};
+  std::vector<std::string> strings;
+  std::vector<Node> nodes{Node{}};
+  std::vector<NodeId> children;
+  std::vector<Function> functions;
+  std::vector<Global> globals;
+  std::vector<Site> sites;
+  std::vector<NodeId> finalizers; ///< The destructor calls of global objects.
+  std::vector<std::string>
+      leavingMacros; ///< Macros around CUDA calls that return or jump, and so suit one function only.
+
+  [[nodiscard]] std::span<const NodeId> childrenOf(const Node& node) const {
+    return {children.data() + node.firstChild, node.childCount};
+  }
+  [[nodiscard]] Location locate(Span span) const { return {files[span.file], span.begin, span.end}; }
+  auto fields() {
+    return std::tie(request, outcome, printfs, damage, files, strings, nodes, children, functions, globals, sites,
+                    finalizers, leavingMacros);
+  }
 };
 
 } // namespace warplint::ir

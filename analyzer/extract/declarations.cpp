@@ -1,0 +1,286 @@
+#include "extract/declarations.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/Sema/Sema.h>
+
+namespace warplint::extract {
+using clang::FunctionDecl;
+namespace {
+
+// Instantiation is most of what extraction costs, and further copies of one template rarely tell anything new.
+constexpr unsigned kHostInstantiations = 48;
+constexpr unsigned kKernelInstantiations = 3;
+constexpr unsigned kDeviceHelperInstantiations = 8;
+constexpr unsigned kDeviceTokenBudget = 12000;
+constexpr unsigned kSmallBodyTokens = 200;
+
+template <typename Attribute> bool hasExplicit(const clang::Decl& declaration) {
+  return llvm::any_of(declaration.getMostRecentDecl()->specific_attrs<Attribute>(),
+                      [](const Attribute* attribute) { return !attribute->isImplicit(); });
+}
+
+bool isKernel(const FunctionDecl& declaration) {
+  return declaration.getMostRecentDecl()->hasAttr<clang::CUDAGlobalAttr>();
+}
+
+bool isDeviceOnly(const FunctionDecl& declaration) {
+  return isKernel(declaration) ||
+         (hasExplicit<clang::CUDADeviceAttr>(declaration) && !declaration.hasAttr<clang::CUDAHostAttr>());
+}
+
+/// Units may see different types behind a missing header, so the parameters count by their number and spelling only.
+std::string signatureOf(const FunctionDecl& declaration, const std::string& qualified) {
+  if (!declaration.isExternallyVisible() || declaration.isMain()) return "";
+  if (declaration.isExternC()) return plainName(&declaration).str();
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  const clang::PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
+  if (declaration.isTemplateInstantiation())
+    declaration.getNameForDiagnostic(out, policy, true);
+  else
+    out << qualified;
+  out << '(';
+  for (const clang::ParmVarDecl* parameter : declaration.parameters())
+    out << parameter->getType().getCanonicalType().getUnqualifiedType().getAsString(policy) << ',';
+  return text;
+}
+
+std::uint64_t writtenArguments(const FunctionDecl& declaration) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&declaration);
+  const unsigned first = method != nullptr && method->isInstance() ? 1 : 0;
+  std::uint64_t mask = first == 1 && !method->isConst() ? 1 : 0;
+  const bool prints = plainName(&declaration).contains("printf");
+  for (unsigned i = 0; first + i < 64; ++i) {
+    bool writes = !prints && (declaration.isVariadic() || !declaration.hasPrototype());
+    if (i < declaration.getNumParams()) {
+      const clang::QualType pointee = declaration.getParamDecl(i)->getType()->getPointeeType();
+      writes = !pointee.isNull() && !pointee.isConstQualified();
+    }
+    mask |= static_cast<std::uint64_t>(writes) << (first + i);
+  }
+  return mask;
+}
+
+bool overlaps(ir::Span outer, ir::Span inner) {
+  return inner.file == outer.file && outer.begin <= inner.begin && inner.begin < outer.end;
+}
+
+} // namespace
+
+llvm::StringRef plainName(const clang::NamedDecl* declaration) {
+  return declaration != nullptr && declaration->getIdentifier() != nullptr ? declaration->getName() : "";
+}
+
+std::string qualifiedName(const clang::NamedDecl& declaration) {
+  std::string name = declaration.getNameAsString();
+  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&declaration)) {
+    if (llvm::isa<clang::CXXConstructorDecl>(method)) name = plainName(method->getParent());
+    if (llvm::isa<clang::CXXDestructorDecl>(method)) name = "~" + plainName(method->getParent()).str();
+    const auto* outer = llvm::dyn_cast<FunctionDecl>(method->getParent()->getDeclContext());
+    if (clang::isLambdaCallOperator(method) && outer != nullptr) return qualifiedName(*outer);
+  }
+  for (const clang::DeclContext* scope = declaration.getDeclContext(); scope != nullptr; scope = scope->getParent()) {
+    const llvm::StringRef outer = plainName(llvm::dyn_cast<clang::NamedDecl>(scope));
+    if (!outer.empty() && !scope->isInlineNamespace() && !scope->isFunctionOrMethod())
+      name.insert(0, outer.str() + "::");
+  }
+  return name;
+}
+
+bool runsOnDevice(const FunctionDecl& declaration) {
+  if (isKernel(declaration) || hasExplicit<clang::CUDADeviceAttr>(declaration)) return true;
+  const auto* outer = llvm::dyn_cast_or_null<FunctionDecl>(declaration.getParentFunctionOrMethod());
+  return clang::isLambdaCallOperator(&declaration) && outer != nullptr && runsOnDevice(*outer);
+}
+
+const FunctionDecl& patternOf(const FunctionDecl& declaration) {
+  const FunctionDecl* pattern = declaration.getTemplateInstantiationPattern();
+  if (pattern == nullptr) pattern = &declaration;
+  const FunctionDecl* definition = pattern->getDefinition();
+  return definition != nullptr ? *definition : *pattern;
+}
+
+Declarations::Declarations(UnitBuilder& builder) : builder_(builder) {
+  for (const clang::SourceRange range : builder.parsed.inactive) inactive_.push_back(builder.span(range));
+}
+
+const BodyTokens* Declarations::tokensOf(const FunctionDecl& declaration) const {
+  const FunctionDecl& pattern = patternOf(declaration);
+  if (!pattern.isThisDeclarationADefinition() || builder_.fileOf(pattern.getLocation()) == 0) return nullptr;
+  const clang::Stmt* body = pattern.getBody();
+  if (const auto index = body != nullptr ? builder_.tokens.indexOf(body->getBeginLoc()) : std::nullopt)
+    return builder_.tokens.bodyAround(*index);
+  // The body of an invalid function is gone, but its tokens follow the name.
+  const auto name = pattern.isDefaulted() ? std::nullopt : builder_.tokens.indexOf(pattern.getLocation());
+  if (!name) return nullptr;
+  const unsigned brace = builder_.tokens.find({*name, builder_.tokens.size()}, clang::tok::l_brace);
+  return builder_.tokens.find({*name, brace}, clang::tok::semi) == brace ? builder_.tokens.bodyAround(brace) : nullptr;
+}
+
+bool Declarations::hasErrorIn(ir::Span span) {
+  while (errors_.size() < builder_.parsed.errors.size())
+    errors_.push_back(builder_.span(clang::SourceRange(builder_.parsed.errors[errors_.size()])));
+  return llvm::any_of(errors_, [&](ir::Span error) { return overlaps(span, error); });
+}
+
+void Declarations::readLaunchBounds(const FunctionDecl& declaration, ir::Function& function) {
+  const auto* bounds = declaration.getMostRecentDecl()->getAttr<clang::CUDALaunchBoundsAttr>();
+  if (bounds == nullptr || bounds->getMaxThreads()->isValueDependent()) return;
+  if (const auto threads = bounds->getMaxThreads()->getIntegerConstantExpr(builder_.context)) {
+    function.maxThreads = static_cast<std::uint32_t>(threads->getLimitedValue(1U << 20U));
+    function.boundsSpan = builder_.span(bounds->getRange());
+  }
+}
+
+ir::Function Declarations::describe(const FunctionDecl& declaration) {
+  const FunctionDecl& pattern = patternOf(declaration);
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&declaration);
+  ir::Function function{.qualified = qualifiedName(declaration)};
+  function.lambda = clang::isLambdaCallOperator(&declaration);
+  const std::size_t scope = function.qualified.rfind("::");
+  function.name = function.lambda ? "" : function.qualified.substr(scope == std::string::npos ? 0 : scope + 2);
+  if (function.lambda && function.isMain()) function.qualified = "main::lambda";
+  function.method = method != nullptr && method->isInstance();
+  function.parameters = declaration.getNumParams() + (function.method ? 1 : 0);
+  function.writes = writtenArguments(declaration);
+  function.noReturn = declaration.isNoReturn();
+  function.pure = (function.method && method->isConst() && function.writes == 0) || declaration.isConstexpr() ||
+                  declaration.hasAttr<clang::ConstAttr>();
+  function.kernel = isKernel(declaration);
+  function.deviceOnly = isDeviceOnly(declaration);
+  function.pattern = declaration.isDependentContext();
+  function.instance = declaration.isTemplateInstantiation();
+  if (declaration.getBuiltinID() != 0 || !inProject(pattern)) {
+    function.provenance = ir::Provenance::Library;
+    return function;
+  }
+  function.span = builder_.span(pattern.getSourceRange());
+  function.signature = function.pattern || function.lambda ? "" : signatureOf(declaration, function.qualified);
+  for (const FunctionDecl* each : pattern.redecls())
+    if (const std::uint32_t file = builder_.fileOf(each->getLocation())) function.declaredIn.push_back(file);
+  function.conditional = llvm::any_of(inactive_, [&](ir::Span skipped) { return overlaps(function.span, skipped); });
+  readLaunchBounds(declaration, function);
+  return function;
+}
+
+bool Declarations::worthLowering(const FunctionDecl& declaration, const BodyTokens* body) const {
+  if (body == nullptr || body->effectful || body->body.size() <= kSmallBodyTokens) return true;
+  if (runsOnDevice(declaration) || clang::isLambdaCallOperator(&declaration)) return true;
+  return !declaration.isTemplateInstantiation() && builder_.sources.isInMainFile(patternOf(declaration).getLocation());
+}
+
+const FunctionDecl* Declarations::instantiated(const FunctionDecl& declaration) {
+  if (const FunctionDecl* definition = declaration.getDefinition()) return definition;
+  const FunctionDecl& pattern = patternOf(declaration);
+  if (!declaration.isTemplateInstantiation() || !pattern.hasBody() || pattern.isInvalidDecl()) return nullptr;
+  unsigned limit = kHostInstantiations;
+  if (const BodyTokens* body = tokensOf(declaration); isDeviceOnly(declaration) && body != nullptr) {
+    limit = isKernel(declaration) ? kKernelInstantiations : kDeviceHelperInstantiations;
+    const bool needed = (body->launches || builder_.tokens.mentions(body->body, "printf"));
+    if (!needed && deviceTokens_ > kDeviceTokenBudget) return nullptr;
+    if (instantiations_[&pattern] < limit) deviceTokens_ += body->body.size();
+  }
+  if (++instantiations_[&pattern] > limit) return nullptr;
+  // Sema instantiates in place.
+  builder_.parsed.sema.InstantiateFunctionDefinition(pattern.getLocation(), const_cast<FunctionDecl*>(&declaration));
+  return declaration.getDefinition();
+}
+
+std::uint32_t Declarations::append(ir::Function function) {
+  builder_.unit.functions.push_back(std::move(function));
+  return static_cast<std::uint32_t>(builder_.unit.functions.size() - 1);
+}
+
+std::uint32_t Declarations::function(const FunctionDecl& declaration) {
+  if (const auto known = indices_.find(declaration.getCanonicalDecl()); known != indices_.end()) return known->second;
+  const std::uint32_t index = indices_[declaration.getCanonicalDecl()] = append(describe(declaration));
+  ir::Function& function = builder_.unit.functions[index];
+  if (function.provenance == ir::Provenance::Library) return index;
+  const BodyTokens* body = tokensOf(declaration);
+  if (body == nullptr && !patternOf(declaration).isThisDeclarationADefinition() && !declaration.isImplicit())
+    return index;
+  if (!worthLowering(declaration, body)) {
+    function.provenance = ir::Provenance::Inert;
+    return index;
+  }
+  if (body != nullptr) lowered_.insert(body);
+  pending_.push_back({index, &declaration, body});
+  return index;
+}
+
+std::uint32_t Declarations::orphan(const BodyTokens& body) {
+  const std::string name = body.name != nullptr ? body.name->getName().str() : "operator";
+  const std::uint32_t index = append({.name = name,
+                                      .qualified = name,
+                                      .span = builder_.span(TokenRange{body.parameters - 1, body.body.end}),
+                                      .writes = ~std::uint64_t{0}});
+  orphans_.try_emplace(name, index);
+  lowered_.insert(&body);
+  pending_.push_back({index, nullptr, &body});
+  return index;
+}
+
+std::optional<std::uint32_t> Declarations::orphanNamed(llvm::StringRef name) const {
+  const auto found = orphans_.find(name);
+  return found == orphans_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::uint32_t Declarations::undeclared(llvm::StringRef qualified, ir::Provenance provenance, bool method) {
+  const auto [entry, added] = byName_.try_emplace((method ? "." : "") + qualified.str(), 0);
+  if (!added) return entry->second;
+  const llvm::StringRef name = qualified.contains("::") ? qualified.rsplit("::").second : qualified;
+  return entry->second = append({.name = name.str(),
+                                 .qualified = qualified.str(),
+                                 .provenance = provenance,
+                                 .writes = method ? ~std::uint64_t{1} : ~std::uint64_t{0},
+                                 .pure = method,
+                                 .method = method});
+}
+
+std::pair<std::uint32_t, bool> Declarations::global(const clang::VarDecl& variable) {
+  const auto [entry, added] = indices_.try_emplace(variable.getCanonicalDecl(), builder_.unit.globals.size());
+  if (!added) return {entry->second, false};
+  const clang::VarDecl& latest = *variable.getMostRecentDecl();
+  const clang::VarDecl* definition = latest.getDefinition();
+  ir::Global global{.name = plainName(&variable).str(),
+                    .span = builder_.span((definition != nullptr ? *definition : latest).getSourceRange()),
+                    .constant = latest.getType().isConstant(builder_.context),
+                    .bytes = static_cast<std::uint64_t>(builder_.sizeOf(latest.getType()))};
+  global.exposed = latest.isExternallyVisible() && !latest.isStaticLocal() &&
+                   (definition == nullptr || latest.getPreviousDecl() != nullptr || latest.isInline());
+  if (latest.hasAttr<clang::CUDASharedAttr>())
+    global.space = latest.hasExternalStorage() ? ir::Space::DynamicShared : ir::Space::Shared;
+  else if (hasExplicit<clang::CUDADeviceAttr>(latest) || hasExplicit<clang::CUDAConstantAttr>(latest))
+    global.space = ir::Space::Device;
+  // Clang has no attribute for __managed__ in CUDA, so the frontend's headers spell it as an annotation.
+  if (const auto* note = latest.getAttr<clang::AnnotateAttr>(); note != nullptr && note->getAnnotation() == "managed")
+    global.space = ir::Space::Managed;
+  builder_.unit.globals.push_back(std::move(global));
+  return {entry->second, true};
+}
+
+std::optional<PendingBody> Declarations::nextPending() {
+  if (pending_.empty()) return std::nullopt;
+  const PendingBody next = pending_.front();
+  pending_.pop_front();
+  return next;
+}
+
+llvm::ArrayRef<const clang::CXXMethodDecl*> Declarations::overriders(const clang::CXXMethodDecl& method) const {
+  const auto found = overriders_.find(method.getCanonicalDecl());
+  if (found == overriders_.end()) return {};
+  return found->second;
+}
+
+void Declarations::noteOverrider(const clang::CXXMethodDecl& method) {
+  llvm::SmallVector<const clang::CXXMethodDecl*> bases(method.overridden_methods());
+  while (!bases.empty()) {
+    const clang::CXXMethodDecl* base = bases.pop_back_val();
+    auto& known = overriders_[base->getCanonicalDecl()];
+    if (!llvm::is_contained(known, method.getCanonicalDecl())) known.push_back(method.getCanonicalDecl());
+    llvm::append_range(bases, base->overridden_methods());
+  }
+}
+
+} // namespace warplint::extract

@@ -1,0 +1,236 @@
+#include "flow/interpreter.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warplint::flow {
+using ir::Op;
+namespace {
+
+constexpr std::size_t kDeepestCall = 40;
+constexpr unsigned kDeepestHelper = 6;
+constexpr std::uint32_t kLargestHelper = 600;
+constexpr unsigned kDeepestCalleeChoice = 16;
+constexpr std::size_t kMostEscaped = 32;
+
+} // namespace
+
+TermId Interpreter::functionTerm(FunctionRef function) {
+  const auto [entry, added] = memory_.functionTerms.try_emplace({function.unit, function.index}, kNoTerm);
+  if (added) {
+    entry->second = terms_.make(
+        {.kind = Kind::Function, .type = Type::Pointer, .value = static_cast<std::int64_t>(memory_.functions.size())});
+    memory_.functions.push_back(entry->first);
+  }
+  return entry->second;
+}
+
+std::optional<FunctionRef> Interpreter::functionOf(TermId value) const {
+  const Term term = terms_.plainTerm(value);
+  if (term.kind != Kind::Function) return std::nullopt;
+  const auto [unit, index] = memory_.functions[static_cast<std::size_t>(term.value)];
+  return FunctionRef{unit, index};
+}
+
+bool Interpreter::inDamagedCode() const {
+  return std::ranges::any_of(frames_, [](const Frame& frame) { return frame.function->damaged; });
+}
+
+std::vector<std::pair<std::string_view, TermId>> Interpreter::namedLocals() {
+  std::vector<std::pair<std::string_view, TermId>> all;
+  for (const TermId address : frames_.back().locals) {
+    const auto object = static_cast<std::uint32_t>(terms_[address].value);
+    const TermId value = address != kNoTerm ? memory_.maps.find(state.cells, object) : kNoTerm;
+    if (value != kNoTerm && !memory_.object(object).origin.name.empty())
+      all.emplace_back(memory_.object(object).origin.name, value);
+  }
+  return all;
+}
+
+void Interpreter::useWhatCallersSee() {
+  for (const auto& [object, value] : memory_.maps.entries(state.cells))
+    if (memory_.object(object).storage != Storage::Stack) model_.use(value);
+}
+
+std::vector<Interpreter::Exit> Interpreter::enter(FunctionRef callee, const CallSite* site,
+                                                  std::vector<TermId> arguments) {
+  ++entered_[callee];
+  frames_.push_back({callee, {}});
+  const std::size_t since = jumps_.size();
+  const std::size_t callerJumps = std::exchange(frameJumps_, since);
+  const bool helper = program_.effects(callee) == 0 && callee->writes == 0 && program_.outline(callee).calls.empty();
+  for (std::size_t i = callee->parameters; i < arguments.size(); ++i) model_.use(arguments[i]);
+  for (std::size_t i = 0; i < callee->parameters && i < callee->locals.size(); ++i) {
+    const ir::Local& parameter = callee->locals[i];
+    const TermId value = i < arguments.size() ? arguments[i] : terms_.symbol(parameter.type);
+    const Origin origin{site != nullptr ? &site->unit : callee.unit, site != nullptr ? site->node.span : ir::Span{},
+                        helper ? Origin::Role::HelperParameter : Origin::Role::Parameter, parameter.name, &*callee};
+    memory_.store(state, local(i), name(value, origin));
+  }
+  evaluate(callee->body);
+  jump(Op::Return, 0, kNoTerm, {}, model_.events());
+
+  std::vector<Exit> exits = takeJumps(since, Op::Return);
+  // A jump backwards is not followed.
+  const auto stray =
+      std::remove_if(jumps_.begin() + static_cast<std::ptrdiff_t>(since), jumps_.end(), [&](const Jump& each) {
+        cutShort_ |= each.kind == Op::Goto && each.exit.state.alive;
+        return each.kind != Op::Throw || !each.exit.state.alive;
+      });
+  jumps_.erase(stray, jumps_.end());
+  if (site != nullptr) {
+    const TermId value = land(exits);
+    for (const TermId address : frames_.back().locals)
+      if (address != kNoTerm)
+        state.cells = memory_.maps.set(state.cells, static_cast<std::uint32_t>(terms_[address].value), kNoTerm);
+    exits = {{state, value}};
+  }
+  frameJumps_ = callerJumps;
+  frames_.pop_back();
+  return exits;
+}
+
+std::vector<Interpreter::Exit> Interpreter::run(FunctionRef function, std::vector<TermId> arguments) {
+  freshProgram_ = function->isMain();
+  // This frame outlasts the run, for what happens at its exits.
+  frames_.push_back({function, {}});
+  std::vector<Exit> exits = enter(function, nullptr, std::move(arguments));
+  jumps_.clear();
+  return exits;
+}
+
+void Interpreter::runFinalizers(const ir::Unit& owner) {
+  if (&owner != &unit()) return;
+  for (const ir::NodeId action : owner.finalizers) evaluate(action);
+}
+
+bool Interpreter::shouldFollow(FunctionRef callee, const CallSite& site) {
+  const std::uint8_t effects = program_.effects(callee);
+  const bool matters = model_.onDevice() || (effects & effect::kUsesRuntime) != 0;
+  const auto active = std::ranges::count(frames_, callee, &Frame::function);
+  const auto known = entered_.find(callee);
+  const unsigned visits = known == entered_.end() ? 0 : known->second;
+  // When fuel runs low, what has been seen makes way for what has not. Checks and waits are short, and always followed.
+  const bool brief = (effects & effect::kLaunches) == 0 && callee->lastNode - callee->firstNode < kLargestHelper;
+  const bool exhausted = steps_ > fuel_ || (steps_ > fuel_ / 4 && visits > 1 && !brief);
+  if (exhausted || active > 1 || frames_.size() > kDeepestCall) {
+    cutShort_ |= matters && (visits == 0 || model_.onDevice());
+    return false;
+  }
+  if (matters || callee->lambda) return true;
+  if (helperDepth_ >= kDeepestHelper || active > 0) return false;
+  return (brief && (steps_ < fuel_ / 8 || visits < 200)) || model_.mustFollow(site) ||
+         std::ranges::any_of(site.arguments,
+                             [&](TermId argument) { return terms_.plainTerm(argument).kind == Kind::Status; });
+}
+
+void Interpreter::forgetGlobals(const ir::Unit* writer) {
+  if (writer != nullptr) freshProgram_ = false;
+  for (const GlobalObject& each : globals_)
+    if (each.changes && (each.global->exposed || each.unit == writer)) memory_.forget(state, each.address);
+}
+
+void Interpreter::invoke(TermId callee) {
+  static constexpr ir::Node kNowhere{.op = Op::CallIndirect};
+  if (terms_.plainTerm(callee).kind == Kind::Object) callee = memory_.load(state, callee, Type::Other);
+  const bool closure = terms_.plainTerm(callee).kind == Kind::With;
+  const auto function =
+      functionOf(closure ? terms_.select(callee, terms_.key(ir::kClosureField), Type::Pointer) : callee);
+  if (function && function->hasBody() && !(*function)->deviceOnly) callValue(callee, {unit(), kNowhere, {}});
+}
+
+TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
+  const ir::Function* function = callee != nullptr ? &**callee : nullptr;
+  const bool library = function != nullptr && function->provenance == ir::Provenance::Library;
+  TermId identity = function != nullptr ? terms_.key(function->qualified) : kNoTerm;
+  const bool pure = function != nullptr && function->pure;
+  if (!pure) identity = terms_.symbol(Type::Other);
+  for (const TermId argument : site.arguments) {
+    const Kind kind = terms_.plainTerm(argument).kind;
+    const bool pointer = kind == Kind::Object || kind == Kind::FieldOf ||
+                         (function != nullptr && function->method && argument == site.arguments[0]);
+    const TermId given = model_.use(pointer ? memory_.load(state, argument, Type::Other) : argument);
+    // The result stays tied to its arguments, so that it is seen to depend on a thread or a clock.
+    if (pure || terms_.reads(given) != 0 || terms_.has(given, trait::kClock | trait::kNoInput))
+      identity = terms_.apply(identity, given, Type::Other);
+    if (function == nullptr || function->name != "function") invoke(argument);
+  }
+  if (!state.alive) return identity;
+  model_.skipCall(callee, site);
+
+  for (std::size_t i = 0; i < site.arguments.size(); ++i) {
+    const Term argument = terms_.plainTerm(site.arguments[i]);
+    const bool written = function == nullptr || ((function->writes >> std::min<std::size_t>(i, 63)) & 1U) != 0;
+    if (!written || (argument.type != Type::Pointer && argument.kind != Kind::With)) continue;
+    // What an object points to is within reach too: a closure's captures, an option's target.
+    const TermId held =
+        argument.kind == Kind::With ? argument.plain : terms_.plain(memory_.load(state, argument.plain, Type::Other));
+    for (TermId link = held; terms_[link].kind == Kind::With; link = terms_[link].a)
+      if (terms_[terms_[link].c].kind == Kind::Object) memory_.forget(state, terms_[link].c);
+    if (argument.kind == Kind::With) continue;
+    if (terms_.has(identity, trait::kClock) || terms_.reads(identity) != 0)
+      memory_.store(state, argument.plain, identity);
+    else
+      memory_.forget(state, argument.plain);
+    if (!library && argument.kind == Kind::Object && escaped_.size() < kMostEscaped) escaped_.push_back(argument.plain);
+  }
+  if (!library && !pure && !model_.onDevice()) {
+    // An address that was handed out earlier may be written now.
+    for (const TermId address : escaped_)
+      if (memory_.maps.find(state.cells, static_cast<std::uint32_t>(terms_[address].value)) != kNoTerm)
+        memory_.forget(state, address);
+    const bool seen = callee != nullptr && callee->hasBody();
+    if (!seen || (program_.effects(*callee) & effect::kWritesGlobals) != 0)
+      forgetGlobals(seen || callee == nullptr ? (seen ? callee->unit : &unit()) : nullptr);
+  }
+  if (function != nullptr && function->noReturn) state.alive = false;
+  const TermId result = terms_.apply(identity, kNoTerm, site.node.type);
+  return function != nullptr && !model_.onDevice()
+             ? name(result, {&site.unit, site.node.span, Origin::Role::Text, function->name})
+             : result;
+}
+
+TermId Interpreter::callFunction(FunctionRef callee, const CallSite& site) {
+  callee = program_.resolve(callee);
+  if (const TermId result = model_.callNamed(callee, site)) return result;
+  if (!callee.hasBody() || !shouldFollow(callee, site)) return skip(&callee, site);
+  const unsigned helper = (program_.effects(callee) & effect::kUsesRuntime) == 0 && !callee->lambda ? 1 : 0;
+  const std::size_t branches = branches_;
+  helperDepth_ += helper;
+  const TermId value = enter(callee, &site, site.arguments).front().value;
+  helperDepth_ -= helper;
+  if (value == kNoTerm) return terms_.symbol(site.node.type);
+  return branches == branches_ || isAddress(terms_.plainTerm(value).kind) ? value : terms_.mark(Kind::Chosen, value);
+}
+
+TermId Interpreter::callValue(TermId callee, const CallSite& site, unsigned depth) {
+  const Term term = terms_.plainTerm(callee);
+  if (term.kind == Kind::Ite && depth < kDeepestCalleeChoice)
+    return choose(
+        memory_.paths.decide(state.path, term.a), [&] { return callValue(term.b, site, depth + 1); },
+        [&] { return callValue(term.c, site, depth + 1); });
+  if (const auto function = functionOf(callee)) return callFunction(*function, site);
+  const auto closure = term.kind == Kind::With
+                           ? functionOf(terms_.select(callee, terms_.key(ir::kClosureField), Type::Pointer))
+                           : std::nullopt;
+  if (!closure) return skip(nullptr, site);
+  CallSite withObject = site;
+  withObject.arguments.insert(withObject.arguments.begin(),
+                              memory_.create({model_.onDevice() ? Storage::Thread : Storage::Stack}));
+  memory_.store(state, withObject.arguments.front(), callee);
+  return callFunction(*closure, withObject);
+}
+
+TermId Interpreter::call(const ir::Node& node) {
+  CallSite site{unit(), node, {}};
+  site.arguments.reserve(node.childCount);
+  for (const ir::NodeId each : unit().childrenOf(node)) site.arguments.push_back(evaluate(each));
+  if (!state.alive) return terms_.constant(0);
+  if (node.op == Op::Launch) return model_.launch(site);
+  if (node.op == Op::Call) return callFunction({&unit(), static_cast<std::uint32_t>(node.value)}, site);
+  const TermId callee = site.arguments.front();
+  site.arguments.erase(site.arguments.begin());
+  return callValue(callee, site);
+}
+
+} // namespace warplint::flow

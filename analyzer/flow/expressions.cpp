@@ -1,0 +1,271 @@
+#include "flow/interpreter.h"
+
+#include <utility>
+
+namespace warplint::flow {
+using ir::Op;
+using ir::Operator;
+namespace {
+
+Storage storageOf(ir::Space space) {
+  switch (space) {
+  case ir::Space::Managed: return Storage::Managed;
+  case ir::Space::Device: return Storage::Device;
+  case ir::Space::Shared: return Storage::Shared;
+  case ir::Space::DynamicShared: return Storage::DynamicShared;
+  default: return Storage::Static;
+  }
+}
+
+} // namespace
+
+TermId Interpreter::local(std::size_t index) {
+  Frame& frame = frames_.back();
+  if (index >= frame.locals.size()) frame.locals.resize(index + 1, kNoTerm);
+  if (frame.locals[index] == kNoTerm) {
+    const ir::Function& function = *frame.function;
+    const std::string_view name = index < function.locals.size() ? std::string_view(function.locals[index].name) : "";
+    frame.locals[index] = memory_.create({model_.onDevice() ? Storage::Thread : Storage::Stack,
+                                          {frame.function.unit, {}, Origin::Role::Variable, name, &function}});
+  }
+  return frame.locals[index];
+}
+
+TermId Interpreter::global(std::size_t index) {
+  const ir::Global& variable = unit().globals[index];
+  if (const auto known = globalAddresses_.find(&variable); known != globalAddresses_.end()) return known->second;
+  // Units share what they declare extern; the host and its kernels share the rest through Memory::statics.
+  TermId& address = memory_.statics[{variable.exposed ? nullptr : &variable, variable.name}];
+  const bool fresh = address == kNoTerm;
+  const Origin origin{&unit(), variable.span, Origin::Role::Variable, variable.name};
+  if (fresh)
+    address =
+        memory_.create({storageOf(variable.space), origin, terms_.constant(static_cast<std::int64_t>(variable.bytes))});
+  const TermId result = globalAddresses_[&variable] = address;
+  const bool changes = !variable.constant && (variable.exposed || program_.outline(unit()).writtenGlobals[index]);
+  globals_.push_back({&unit(), &variable, result, changes});
+  const bool holdsInitial = !changes || (freshProgram_ && !variable.exposed);
+  if (fresh && holdsInitial && variable.initial != ir::kNoNode &&
+      (variable.space == ir::Space::Host || variable.constant)) {
+    // It ran before the program did, and must leave no mark on this path.
+    const State saved = state;
+    const std::size_t jumps = jumps_.size();
+    frames_.push_back({current(), {}});
+    const TermId initial = evaluate(variable.initial);
+    frames_.pop_back();
+    jumps_.resize(jumps);
+    state = saved;
+    memory_.object(memory_.place(result).object).initial = name(initial, origin);
+  }
+  return result;
+}
+
+TermId Interpreter::name(TermId value, Origin origin) {
+  const Term term = terms_.plainTerm(value);
+  const bool worthNaming =
+      !origin.name.empty() && term.type != Type::Pointer && term.type != Type::Bool && term.kind != Kind::Status;
+  return worthNaming ? terms_.mark(Kind::Named, value, origin) : value;
+}
+
+TermId Interpreter::load(const ir::Node& node) {
+  const TermId address = evaluate(child(node, 0));
+  if (!state.alive) return address;
+  if (node.detail != 0) return terms_.apply(terms_.symbol(Type::Other, trait::kNoInput), address, node.type);
+  model_.access(address, kNoTerm, unit(), node);
+  const TermId value = memory_.load(state, address, node.type);
+  const Term term = terms_.plainTerm(value);
+  // What was forgotten or zeroed as a whole takes its type from this use.
+  if (term.type == Type::Other && node.type != Type::Other) {
+    if (term.kind == Kind::Zero) return terms_.constant(0, node.type);
+    if (term.kind == Kind::Select) terms_.select(term.a, term.b, node.type);
+  }
+  const ir::Node& source = unit().nodes[child(node, 0)];
+  if (value != term.plain || term.kind == Kind::Constant || model_.onDevice()) return value;
+  if (source.op == Op::Field)
+    return name(value,
+                {&unit(), node.span, Origin::Role::Text, unit().strings[static_cast<std::size_t>(source.value)]});
+  return source.op == Op::Global ? name(value, memory_.object(memory_.place(address).object).origin) : value;
+}
+
+void Interpreter::store(TermId address, TermId value, const ir::Node& node) {
+  if (!state.alive) return;
+  model_.access(address, value, unit(), node);
+  if (node.span.file != 0) {
+    const Place place = memory_.place(address);
+    Object& object = memory_.object(place.object);
+    if (node.op == Op::Declare) object.origin.span = node.span;
+    Origin origin = object.origin;
+    origin.unit = &unit();
+    origin.span = node.span;
+    if (origin.name.empty() && !place.steps.empty()) origin = {&unit(), node.span, Origin::Role::Text, "the field"};
+    value = name(value, origin);
+  }
+  memory_.store(state, address, value);
+}
+
+TermId Interpreter::binary(const ir::Node& node, Operator op, TermId left, TermId right, Type type) {
+  left = model_.use(left);
+  right = model_.use(right);
+  if (op >= Operator::Less && op <= Operator::NotEqual) {
+    const auto a = terms_.integerOf(left);
+    const auto b = terms_.integerOf(right);
+    lastGap_ = a && b ? compute(Kind::Sub, *b, *a, Type::I64) : std::nullopt;
+    return terms_.mark(Kind::Chosen, terms_.binary(op, left, right, type));
+  }
+  if (op <= Operator::BitXor) model_.compute(static_cast<Kind>(op), left, right);
+  const Origin origin = originOf(node);
+  return terms_.binary(op, left, right, type, node.span.file != 0 && node.op == Op::Binary ? &origin : nullptr);
+}
+
+TermId Interpreter::update(const ir::Node& node) {
+  const TermId address = evaluate(child(node, 0));
+  TermId operand = evaluate(child(node, 1));
+  if (!state.alive) return address;
+  model_.access(address, kNoTerm, unit(), node);
+  const TermId old = memory_.load(state, address, node.type);
+  const auto op = static_cast<Operator>(node.detail);
+  TermId result = kNoTerm;
+  if (node.type == Type::Pointer) {
+    if (op == Operator::Sub) operand = terms_.arithmetic(Kind::Sub, terms_.constant(0), operand, Type::I64);
+    result = memory_.offset(old, operand, unit().nodes[child(node, 2)].value);
+  } else {
+    const Type type = node.computation;
+    result = terms_.cast(binary(node, op, terms_.cast(old, type), terms_.cast(operand, type), type), node.type);
+  }
+  store(address, result, node);
+  return node.value != 0 ? old : address;
+}
+
+TermId Interpreter::aggregate(const ir::Node& node) {
+  TermId result = node.detail != 0 ? terms_.make({.kind = Kind::Zero})
+                                   : terms_.make({.kind = Kind::Symbol, .traits = trait::kNoInput, .value = -3});
+  if (node.detail == 0 && node.childCount == 0) result = terms_.symbol(Type::Other, trait::kNoInput);
+  for (const ir::NodeId id : unit().childrenOf(node)) {
+    const ir::Node& member = unit().nodes[id];
+    const TermId key = member.detail != 0 ? terms_.constant(member.value)
+                                          : terms_.key(unit().strings[static_cast<std::size_t>(member.value)]);
+    result = terms_.with(result, key, evaluate(child(member, 0)));
+  }
+  return result;
+}
+
+TermId Interpreter::toDim3(TermId value) {
+  const Term term = terms_.plainTerm(value);
+  if (term.kind == Kind::Ite && term.type == Type::Other) return terms_.ite(term.a, toDim3(term.b), toDim3(term.c));
+  // Of a value whose type is lost, not even the number of axes is known.
+  if (term.type == Type::Other && term.kind > Kind::Constant) return value;
+  TermId result = terms_.with(terms_.make({.kind = Kind::Zero}), terms_.key("x"), terms_.cast(value, Type::U32));
+  for (const char* axis : {"y", "z"}) result = terms_.with(result, terms_.key(axis), terms_.constant(1, Type::U32));
+  return result;
+}
+
+TermId Interpreter::test(ir::NodeId condition) {
+  const TermId value = evaluate(condition);
+  if (!state.alive) return terms_.truth(false);
+  const TermId truth = terms_.truthOf(model_.use(value));
+  model_.branch(truth);
+  return memory_.paths.decide(state.path, truth);
+}
+
+TermId Interpreter::choose(TermId condition, const std::function<TermId()>& then,
+                           const std::function<TermId()>& otherwise) {
+  ++branches_;
+  if (terms_.isTrue(condition)) return then();
+  if (terms_.isFalse(condition)) return otherwise();
+  const State before = state;
+  memory_.assume(state, condition);
+  const TermId first = then();
+  const State afterFirst = std::exchange(state, before);
+  memory_.assume(state, terms_.negate(condition));
+  const TermId second = otherwise();
+  const TermId tookFirst = memory_.merge(afterFirst, state);
+  if (first == kNoTerm || second == kNoTerm) return std::max(first, second);
+  return terms_.ite(tookFirst, first, second);
+}
+
+TermId Interpreter::evaluate(ir::NodeId id) {
+  const ir::Node& node = unit().nodes[id];
+  if (!state.alive && node.op != Op::Block && node.op != Op::Label && node.op != Op::Cleanup) return terms_.constant(0);
+  ++steps_;
+  const auto index = static_cast<std::size_t>(node.value);
+  const auto operand = [&](std::size_t position) { return evaluate(child(node, position)); };
+  switch (node.op) {
+  case Op::Integer: {
+    const TermId constant = terms_.constant(node.value, node.type);
+    return node.span.file != 0 && !model_.onDevice() ? terms_.mark(Kind::Constant, constant, originOf(node)) : constant;
+  }
+  case Op::Real: return terms_.constant(node.value, Type::Float);
+  case Op::Named: return name(operand(0), {&unit(), node.span, Origin::Role::Constant, unit().strings[index]});
+  case Op::Builtin:
+    return terms_.make({.kind = Kind::Builtin, .type = Type::U32, .value = node.value, .reads = 1U << index});
+  case Op::Local: return local(index);
+  case Op::Global: return global(index);
+  case Op::Function: return functionTerm(program_.resolve({&unit(), static_cast<std::uint32_t>(index)}));
+  case Op::Load: return load(node);
+  case Op::Store: {
+    const TermId value = operand(1);
+    const TermId address = operand(0);
+    store(address, value, node);
+    return address;
+  }
+  case Op::Update: return update(node);
+  case Op::Field:
+    return terms_.make({.kind = Kind::FieldOf,
+                        .type = Type::Pointer,
+                        .a = terms_.plain(operand(0)),
+                        .b = terms_.key(unit().strings[index])});
+  case Op::Decay: return memory_.firstItem(operand(0), node.value);
+  case Op::Offset: {
+    const TermId pointer = operand(0);
+    const TermId position = operand(1);
+    model_.widen(position, unit(), node);
+    return memory_.offset(pointer, position, node.value,
+                          node.childCount > 2 && model_.onDevice() ? terms_.plain(operand(2)) : kNoTerm);
+  }
+  case Op::Aggregate: return aggregate(node);
+  case Op::Dim3: return toDim3(operand(0));
+  case Op::Binary: {
+    const TermId left = operand(0);
+    return binary(node, static_cast<Operator>(node.detail), left, operand(1), node.type);
+  }
+  case Op::Cast: {
+    const TermId value = operand(0);
+    if (ir::isInteger(node.type) && ir::bitsOf(node.type) == 64) model_.widen(value, unit(), node);
+    const bool copies =
+        terms_.plainTerm(value).kind == Kind::Status && ir::isInteger(node.type) && node.type != Type::Bool;
+    return terms_.cast(copies ? value : model_.use(value), node.type);
+  }
+  case Op::Ceil: return terms_.ceil(operand(0));
+  case Op::Conditional: {
+    const TermId condition = test(child(node, 0));
+    const auto arm = [&](std::size_t position) {
+      const TermId value = operand(position);
+      return node.detail == 0 ? value : kNoTerm;
+    };
+    const TermId result = choose(condition, [&] { return arm(1); }, [&] { return arm(2); });
+    if (result == kNoTerm) return terms_.constant(0);
+    return isAddress(terms_.plainTerm(result).kind) ? result : terms_.mark(Kind::Chosen, result);
+  }
+  case Op::Sequence: {
+    TermId last = terms_.constant(0);
+    for (const ir::NodeId each : unit().childrenOf(node)) last = evaluate(each);
+    return node.detail != 0 ? terms_.mark(Kind::Comma, last, originOf(node)) : last;
+  }
+  case Op::New: {
+    const Object object{model_.onDevice() ? Storage::Unknown : Storage::Heap,
+                        {&unit(), node.span, Origin::Role::Text, "new"}};
+    return memory_.allocate(object);
+  }
+  case Op::Unknown: {
+    for (const ir::NodeId each : unit().childrenOf(node)) model_.use(evaluate(each));
+    if (node.detail == ir::kUnknownAssembly && state.alive) model_.skipCall(nullptr, {unit(), node, {}});
+    return terms_.symbol(node.type, node.detail == ir::kUnknownInput ? 0 : trait::kNoInput);
+  }
+  case Op::Call:
+  case Op::CallIndirect:
+  case Op::Launch: return call(node);
+  default: return execute(node);
+  }
+}
+
+} // namespace warplint::flow

@@ -1,0 +1,231 @@
+#include "flow/memory.h"
+
+#include <algorithm>
+
+namespace warplint::flow {
+namespace {
+
+/// Choices between pointers are followed while they are this shallow.
+constexpr std::uint32_t kMostPointerChoices = 4;
+
+bool isFewChoices(const Terms& terms, TermId address, std::uint32_t& budget) {
+  const Term& term = terms[address];
+  if (term.kind == Kind::FieldOf || term.kind == Kind::Item) return isFewChoices(terms, term.a, budget);
+  if (term.kind != Kind::Ite) return true;
+  return budget-- > 0 && isFewChoices(terms, term.b, budget) && isFewChoices(terms, term.c, budget);
+}
+
+/// The choice at the root of an address, if it is worth following.
+TermId choiceIn(const Terms& terms, TermId address) {
+  while (terms[address].kind == Kind::FieldOf || terms[address].kind == Kind::Item) address = terms[address].a;
+  std::uint32_t budget = kMostPointerChoices;
+  return terms[address].kind == Kind::Ite && isFewChoices(terms, address, budget) ? address : kNoTerm;
+}
+
+TermId rerooted(Memory& memory, TermId address, TermId root) {
+  const Term term = memory.terms[address];
+  if (term.kind == Kind::Item) return memory.offset(rerooted(memory, term.a, root), term.b, term.value, term.c);
+  if (term.kind != Kind::FieldOf) return root;
+  return memory.terms.make(
+      {.kind = Kind::FieldOf, .type = Type::Pointer, .a = rerooted(memory, term.a, root), .b = term.b});
+}
+
+} // namespace
+
+TermId Memory::create(Object object) {
+  objects_.push_back(object);
+  return terms.make(
+      {.kind = Kind::Object, .type = Type::Pointer, .value = static_cast<std::int64_t>(objects_.size() - 1)});
+}
+
+TermId Memory::allocate(Object object) { return firstItem(create(object), 0); }
+
+TermId Memory::firstItem(TermId array, std::int64_t itemBytes) {
+  return terms.make(
+      {.kind = Kind::Item, .type = Type::Pointer, .a = terms.plain(array), .b = terms.constant(0), .value = itemBytes});
+}
+
+TermId Memory::offset(TermId pointer, TermId index, std::int64_t itemBytes, TermId length) {
+  const Term base = terms.plainTerm(pointer);
+  const auto constant = terms.integerOf(index);
+  if (constant == 0 && length == kNoTerm) return base.plain;
+  Term item{.kind = Kind::Item,
+            .type = Type::Pointer,
+            .a = base.plain,
+            .b = constant ? terms.constant(*constant) : terms.plain(index),
+            .c = length,
+            .value = itemBytes};
+  if (base.kind == Kind::Item && (base.value == itemBytes || terms.integerOf(base.b) == 0)) {
+    item.a = base.a;
+    item.b = terms.plain(terms.arithmetic(Kind::Add, base.b, item.b, Type::I64));
+  }
+  return terms.make(item);
+}
+
+Place Memory::place(TermId address) {
+  Place result;
+  address = terms.plain(address);
+  for (; terms[address].kind == Kind::FieldOf || terms[address].kind == Kind::Item; address = terms[address].a)
+    result.steps.push_back(address);
+  if (terms[address].kind == Kind::Object) {
+    result.object = static_cast<std::uint32_t>(terms[address].value);
+  } else {
+    // An unknown pointer leads into an array of its own, so that *p and p[0] are one place.
+    const auto [entry, added] = pointees_.try_emplace(address, objects_.size());
+    if (added) objects_.push_back({.initial = terms.apply(terms.key("*"), address, Type::Other)});
+    result.object = entry->second;
+    if (result.steps.empty() || terms[result.steps.back()].kind != Kind::Item)
+      result.steps.push_back(firstItem(address, 0));
+  }
+  std::ranges::reverse(result.steps);
+  return result;
+}
+
+TermId Memory::byteOffset(const Place& place) {
+  TermId total = terms.constant(0);
+  for (const TermId step : place.steps) {
+    const Term item = terms[step];
+    if (item.kind != Kind::Item || terms.integerOf(item.b) == 0) continue;
+    if (item.value == 0) return kNoTerm;
+    total = terms.arithmetic(Kind::Add, total,
+                             terms.arithmetic(Kind::Mul, item.b, terms.constant(item.value), Type::I64), Type::I64);
+  }
+  return terms.plain(total);
+}
+
+TermId Memory::content(const State& state, std::uint32_t object, Type type) {
+  if (const TermId held = maps.find(state.cells, object)) return held;
+  if (objects_[object].initial != kNoTerm) return objects_[object].initial;
+  const bool uninitialized = objects_[object].storage != Storage::Static;
+  const TermId outside = terms.make({.kind = Kind::Symbol,
+                                     .traits = uninitialized ? trait::kNoInput : std::uint8_t{0},
+                                     .value = uninitialized ? -1 : -2});
+  return terms.select(outside, terms.constant(object), type);
+}
+
+TermId Memory::load(const State& state, TermId address, Type type) {
+  address = terms.plain(address);
+  if (terms[address].kind == Kind::Object)
+    return content(state, static_cast<std::uint32_t>(terms[address].value), type);
+  if (const TermId choice = choiceIn(terms, address)) {
+    const Term parts = terms[choice];
+    return terms.ite(parts.a, load(state, rerooted(*this, address, parts.b), type),
+                     load(state, rerooted(*this, address, parts.c), type));
+  }
+  const Place at = place(address);
+  TermId value = content(state, at.object);
+  for (const TermId step : at.steps)
+    value = terms.select(value, terms[step].b, step == at.steps.back() ? type : Type::Other);
+  return value;
+}
+
+TermId Memory::replaced(TermId whole, std::span<const TermId> steps, TermId value) {
+  if (steps.empty()) return value;
+  const TermId key = terms[steps.front()].b;
+  if (steps.size() > 1) value = replaced(terms.select(whole, key, Type::Other), steps.subspan(1), value);
+  return terms.with(whole, key, value);
+}
+
+void Memory::store(State& state, TermId address, TermId value) {
+  address = terms.plain(address);
+  if (const TermId choice = choiceIn(terms, address)) {
+    const Term parts = terms[choice];
+    for (const auto& [root, taken] : {std::pair(parts.b, parts.a), std::pair(parts.c, terms.negate(parts.a))}) {
+      const TermId target = rerooted(*this, address, root);
+      store(state, target, terms.ite(taken, value, load(state, target, terms[value].type)));
+    }
+    return;
+  }
+  const Place at = place(address);
+  if (!at.steps.empty()) value = replaced(content(state, at.object), at.steps, value);
+  state.cells = maps.set(state.cells, at.object, value);
+}
+
+void Memory::forget(State& state, TermId pointer, std::uint8_t traits) {
+  const Term term = terms.plainTerm(pointer);
+  if (const TermId choice = choiceIn(terms, term.plain)) {
+    forget(state, rerooted(*this, term.plain, terms[choice].b), traits);
+    forget(state, rerooted(*this, term.plain, terms[choice].c), traits);
+    return;
+  }
+  if (term.kind == Kind::Constant || term.kind == Kind::Function || term.kind == Kind::Handle) return;
+  Place at = place(pointer);
+  while (!at.steps.empty() && terms[at.steps.back()].kind == Kind::Item) at.steps.pop_back();
+  // Read through Select, so that it takes the type of its first use.
+  const TermId fresh = terms.select(terms.symbol(Type::Other, traits), terms.constant(0), Type::Other);
+  state.cells = maps.set(state.cells, at.object, replaced(content(state, at.object), at.steps, fresh));
+}
+
+bool Memory::collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& base, unsigned& budget) const {
+  for (; terms[aggregate].kind == Kind::With; aggregate = terms[aggregate].a)
+    if (std::ranges::find(keys, terms[aggregate].b) == keys.end()) keys.push_back(terms[aggregate].b);
+  if (terms[aggregate].kind == Kind::Ite)
+    return budget-- > 0 && collectKeys(terms[aggregate].b, keys, base, budget) &&
+           collectKeys(terms[aggregate].c, keys, base, budget);
+  if (base == kNoTerm) base = aggregate;
+  return base == aggregate;
+}
+
+TermId Memory::changeParts(TermId before, TermId after, const std::function<TermId(TermId)>& change) {
+  if (terms.plain(before) == terms.plain(after)) return after;
+  std::vector<TermId> keys;
+  TermId base = kNoTerm;
+  unsigned budget = 32;
+  const bool sameBase = terms[after].type == Type::Other && collectKeys(terms.plain(before), keys, base, budget) &&
+                        collectKeys(terms.plain(after), keys, base, budget);
+  if (!sameBase || keys.empty()) return change(after);
+  TermId result = after;
+  for (const TermId key : keys) {
+    const TermId part = terms.select(after, key, Type::Other);
+    const TermId changed = changeParts(terms.select(before, key, Type::Other), part, change);
+    if (changed != part) result = terms.with(result, key, changed);
+  }
+  return result;
+}
+
+TermId Memory::merge(const State& first, State& second) {
+  if (!first.alive) return terms.truth(false);
+  if (!second.alive) {
+    second = first;
+    return terms.truth(true);
+  }
+  const auto [path, tookFirst] = paths.join(first.path, second.path);
+  second.path = path;
+  for (const std::uint32_t object : maps.differences(first.cells, second.cells)) {
+    const TermId left = maps.find(first.cells, object);
+    const TermId right = maps.find(second.cells, object);
+    const Storage storage = objects_[object].storage;
+    // A local that only one side has declared is out of scope on the other.
+    const bool scoped =
+        (left == kNoTerm || right == kNoTerm) && (storage == Storage::Stack || storage == Storage::Thread);
+    const TermId merged =
+        scoped ? std::max(left, right) : terms.ite(tookFirst, content(first, object), content(second, object));
+    second.cells = maps.set(second.cells, object, merged);
+  }
+  for (std::size_t duty = 0; duty < kDuties; ++duty) {
+    for (const std::uint32_t work : maps.differences(first.duties[duty], second.duties[duty])) {
+      const auto owed = [&](const State& state) {
+        const TermId condition = maps.find(state.duties[duty], work);
+        return condition != kNoTerm ? condition : terms.truth(false);
+      };
+      const TermId merged = terms.ite(tookFirst, owed(first), owed(second));
+      second.duties[duty] = maps.set(second.duties[duty], work, terms.isFalse(merged) ? kNoTerm : merged);
+    }
+  }
+  return tookFirst;
+}
+
+void Memory::assume(State& state, TermId condition) {
+  if (terms.isFalse(condition))
+    state.alive = false;
+  else
+    state.path = paths.extend(state.path, condition);
+}
+
+Verdict Memory::feasible(const State& state, std::vector<TermId> conditions, Assignment* witness) {
+  const std::vector<TermId> path = paths.conditions(state.path);
+  conditions.insert(conditions.end(), path.begin(), path.end());
+  return solver.solve(conditions, witness);
+}
+
+} // namespace warplint::flow

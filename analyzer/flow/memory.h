@@ -1,0 +1,80 @@
+// Objects, and reading and writing them through addresses. Each object is one cell that holds a value or an aggregate.
+#pragma once
+
+#include "flow/solver.h"
+#include "flow/state.h"
+
+#include <deque>
+
+namespace warplint::flow {
+
+enum class Storage : std::uint8_t {
+  Unknown, ///< Behind a pointer of unknown origin.
+  Stack,
+  Heap,
+  Static,
+  Thread, ///< A local of device code.
+  Device,
+  Managed,
+  Pinned,
+  Shared,
+  DynamicShared,
+};
+
+struct Object {
+  Storage storage = Storage::Unknown;
+  Origin origin;
+  TermId bytes = kNoTerm;
+  TermId initial = kNoTerm; ///< What it holds until it is written.
+  bool registered = false;  ///< Given to cudaHostRegister.
+};
+
+/// An address taken apart.
+struct Place {
+  std::uint32_t object = 0;
+  std::vector<TermId> steps; ///< The FieldOf and Item terms, outermost first.
+};
+
+/// What all the interpreters of one run share.
+class Memory {
+public:
+  Terms terms;
+  Maps maps;
+  Paths paths{terms};
+  Solver solver{terms};
+  std::map<std::pair<const ir::Unit*, std::uint32_t>, TermId> functionTerms;
+  std::map<std::pair<const ir::Global*, std::string_view>, TermId> statics; ///< The addresses of globals.
+  std::vector<std::pair<const ir::Unit*, std::uint32_t>> functions;         ///< What Function terms stand for.
+
+  /// Returns its address.
+  TermId create(Object object);
+  /// Returns a pointer to its first item.
+  TermId allocate(Object object);
+  Object& object(std::uint32_t index) { return objects_[index]; }
+  Place place(TermId address);
+  TermId offset(TermId pointer, TermId index, std::int64_t itemBytes, TermId length = kNoTerm);
+  TermId firstItem(TermId array, std::int64_t itemBytes);
+  /// From the start of the object, leaving out the offsets of fields; kNoTerm if an item's size is unknown.
+  TermId byteOffset(const Place& place);
+
+  TermId load(const State& state, TermId address, Type type);
+  void store(State& state, TermId address, TermId value);
+  /// Forgets what the pointer leads to: a whole array if it points into one.
+  void forget(State& state, TermId pointer, std::uint8_t traits = 0);
+  TermId content(const State& state, std::uint32_t object, Type type = Type::Other);
+  /// Applies `change` to those parts of `after` that differ from `before`.
+  TermId changeParts(TermId before, TermId after, const std::function<TermId(TermId)>& change);
+  /// Returns the condition under which the first state is the one that was taken.
+  TermId merge(const State& first, State& second);
+  void assume(State& state, TermId condition);
+  Verdict feasible(const State& state, std::vector<TermId> conditions, Assignment* witness = nullptr);
+
+private:
+  TermId replaced(TermId whole, std::span<const TermId> steps, TermId value);
+  bool collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& base, unsigned& budget) const;
+
+  std::deque<Object> objects_{Object{}};
+  std::unordered_map<TermId, std::uint32_t> pointees_;
+};
+
+} // namespace warplint::flow

@@ -1,0 +1,252 @@
+// Chooses a better block, and proves that the kernel computes the same with it. It does if it sees the configuration
+// only through its global index and stride, and the indices that do anything are the same before and after.
+#include "flow/launch_shape.h"
+#include "flow/thread_space.h"
+#include "model/gpu_limits.h"
+
+#include <algorithm>
+
+namespace warplint::flow {
+using Access = KernelTrace::Access;
+using Sizes = std::array<std::int64_t, 3>;
+namespace {
+
+/// Leaves room for kernels with many registers.
+constexpr std::int64_t kModestBlock = 256;
+
+std::int64_t productOf(const Sizes& sizes) { return sizes[0] * sizes[1] * sizes[2]; }
+
+Sizes shrunk(Sizes sizes, std::int64_t limit) {
+  limit = std::min(limit, kModestBlock);
+  if (sizes[1] == 1 && sizes[2] == 1) return Sizes{limit, 1, 1};
+  while (productOf(sizes) > limit || sizes[2] > gpu::kMaxBlock[2]) {
+    std::int64_t& largest = sizes[2] > gpu::kMaxBlock[2] ? sizes[2] : *std::max_element(sizes.rbegin(), sizes.rend());
+    largest = (largest + 1) / 2;
+  }
+  return sizes;
+}
+
+std::optional<Sizes> filled(const Sizes& sizes, std::int64_t limit) {
+  std::optional<Sizes> best;
+  for (std::int64_t y = sizes[1]; y < sizes[1] + (sizes[1] > 1 ? gpu::kWarpSize : 1); ++y) {
+    Sizes next{sizes[0], y, sizes[2]};
+    while (productOf(next) % gpu::kWarpSize != 0) ++next[0];
+    if (productOf(next) <= limit && (!best || productOf(next) < productOf(*best))) best = next;
+  }
+  return best;
+}
+
+/// What the kernel needs of one axis.
+struct Need {
+  bool anything = true;       ///< Every effect lies in a grid-stride loop.
+  bool guarded = true;        ///< Every effect lies under `index < limit`...
+  std::vector<TermId> limits; ///< ...for one of these.
+};
+
+class Resizer {
+public:
+  Resizer(const LaunchShape& shape, const KernelTrace& trace, const Configuration& configuration, const Sizes& block)
+      : shape_(shape), terms_(shape.memory.terms), trace_(trace), configuration_(configuration), block_(block),
+        explainer_(shape.explainer()) {
+    separable_ = trace.complete && !trace.cooperates && std::ranges::none_of(trace.accesses, [&](const Access& access) {
+                   return ((access.reads | terms_.reads(access.condition)) & kBareBuiltins) != 0;
+                 });
+    for (std::size_t axis = 0; axis < 3; ++axis) needs_[axis] = needOf(axis);
+  }
+
+  std::optional<Resize> propose() {
+    Resize resize{.block = {{block_[0], block_[1], block_[2]}}};
+    byLiterals(resize);
+    byRewriting(resize);
+    // More threads in a kernel with no guard would turn waste into damage.
+    const bool hasGuards = std::ranges::all_of(trace_.accesses, [&](const Access& access) {
+      return !access.writes || (terms_.reads(access.condition) & kAnyPosition) != 0 || access.strideAxes != 0 ||
+             terms_.has(access.condition, trait::kLoop);
+    });
+    resize.guarded = hasGuards && trace_.complete && !trace_.accesses.empty();
+    if (!resize.literalsProven && !resize.guarded) resize.literals.clear();
+    if (!resize.rewriteProven && !resize.guarded) resize.gridFactor.reset();
+    return resize;
+  }
+
+private:
+  Need needOf(std::size_t axis) {
+    Need need;
+    const std::uint32_t position = globalIndexBit(axis) | strideBit(axis);
+    for (const Access& access : trace_.accesses) {
+      const std::uint32_t reads = access.reads | terms_.reads(access.condition);
+      const bool acts = access.place.object != 0 || access.writes;
+      const bool strided = ((access.strideAxes >> axis) & 1U) != 0;
+      if (!access.inFirstStride) need.anything &= (reads & position) == 0 && (strided || !access.writes);
+      need.guarded &= (reads & strideBit(axis)) == 0 && !strided;
+      if (!acts || (!access.writes && (reads & position) == 0)) continue;
+      const std::vector<Bound> bounds = boundsIn(terms_, access.condition);
+      const auto bound = std::ranges::find_if(bounds, [&](const Bound& each) {
+        const Term& index = terms_[terms_.bare(each.index)];
+        return index.kind == Kind::Position && index.reads == globalIndexBit(axis);
+      });
+      need.guarded &= bound != bounds.end();
+      if (bound != bounds.end()) need.limits.push_back(bound->limit);
+    }
+    return need;
+  }
+
+  bool covers(TermId grid, std::int64_t threads, TermId limit) {
+    const auto blocks = terms_.integerOf(grid);
+    const auto extent = terms_.integerOf(limit);
+    if (blocks && extent) return *blocks * threads >= *extent;
+    const auto count = explainer_.quotient(grid);
+    const auto divisor = count ? terms_.integerOf(count->divisor) : std::nullopt;
+    return count && divisor && count->roundsUp && !count->clamped && !count->adjusted && *divisor <= threads &&
+           terms_.same(count->extent, limit);
+  }
+
+  /// Whether every index that matters along the axis is still visited, and no other.
+  bool keepsMeaning(std::size_t axis, TermId grid) {
+    const TermId before = shape_.grid[axis].traced;
+    const std::int64_t threads = configuration_.block.axes[axis].value_or(0);
+    const auto blocks = terms_.integerOf(grid);
+    if (blocks && (*blocks <= 0 || *blocks > gpu::kMaxGrid[axis])) return false;
+    if (threads == block_[axis] && terms_.same(before, grid)) return true;
+    if (blocks && terms_.integerOf(before).value_or(0) * threads == *blocks * block_[axis]) return true;
+    const Need& need = needs_[axis];
+    return need.anything || (need.guarded && std::ranges::all_of(need.limits, [&](TermId limit) {
+                               return covers(before, threads, limit) && covers(grid, block_[axis], limit);
+                             }));
+  }
+
+  /// The value once the literals are replaced; kNoTerm if a decision may have hung on them.
+  TermId replay(TermId value, std::vector<Binding>* bindings) {
+    const Term term = terms_[value];
+    const Origin origin = terms_.origin(value);
+    if (term.plain == value || ++replayed_ > 2000) return replayed_ > 2000 ? kNoTerm : value;
+    if (term.kind == Kind::Constant) {
+      const auto replaced = literals_.find(origin.location());
+      return replaced == literals_.end() ? value : terms_.constant(replaced->second, term.type);
+    }
+    const bool binary = term.kind <= Kind::Max;
+    const TermId a = replay(term.kind == Kind::Ite ? term.b : term.a, bindings);
+    const TermId b = binary || term.kind == Kind::Ite ? replay(binary ? term.b : term.c, bindings) : a;
+    if (a == kNoTerm || b == kNoTerm) return kNoTerm;
+    if (term.kind == Kind::Ite) return a == term.b && b == term.c ? value : kNoTerm;
+    if (a == term.a && (!binary || b == term.b)) return term.kind == Kind::Chosen && decisive_ ? kNoTerm : value;
+    if (binary) return terms_.arithmetic(term.kind, a, b, term.type);
+    if (term.kind == Kind::Cast) return terms_.cast(a, term.type);
+    if (term.kind == Kind::Ceil) return terms_.ceil(a);
+    if (term.kind != Kind::Named) return kNoTerm;
+    if (bindings != nullptr) bind(origin, *bindings);
+    return a;
+  }
+
+  static void bind(const Origin& origin, std::vector<Binding>& bindings) {
+    // What a helper such as ceil_div does with its parameters shows in its result.
+    if (origin.role == Origin::Role::HelperParameter) return;
+    Binding binding{std::string(origin.name), origin.location(), {}, origin.role == Origin::Role::Parameter};
+    const auto& own = origin.unit->functions;
+    if (std::ranges::any_of(own, [&](const ir::Function& each) { return &each == origin.function; }))
+      binding.scope = origin.unit->locate(origin.function->span);
+    else if (origin.function == nullptr && origin.role != Origin::Role::Text &&
+             binding.statement.file == origin.unit->request.file)
+      binding.scope = {binding.statement.file, 0, ~std::uint32_t{0}};
+    bindings.push_back(std::move(binding));
+  }
+
+  bool replaceLiteral(TermId value, std::int64_t replacement) {
+    const TermId literal = explainer_.peel(value);
+    const Location place = terms_.origin(literal).location();
+    if (terms_[literal].kind != Kind::Constant || !place.valid()) return false;
+    return literals_.try_emplace(place, replacement).first->second == replacement;
+  }
+
+  /// The grid may spell the block size out again, or be a number itself.
+  void adaptGrid(std::size_t axis) {
+    const TermId grid = shape_.grid[axis].traced;
+    const std::int64_t threads = configuration_.block.axes[axis].value_or(0);
+    const auto count = explainer_.quotient(grid);
+    if (count && terms_.integerOf(count->divisor) == threads && count->roundsUp) {
+      if (replaceLiteral(count->divisor, block_[axis]) && count->padding != kNoTerm)
+        replaceLiteral(count->padding, block_[axis] - 1);
+      // As in (n + 250 - 1) / 250.
+      for (TermId sum = explainer_.peel(terms_[count->division].a);
+           terms_[sum].kind == Kind::Add || terms_[sum].kind == Kind::Sub; sum = explainer_.peel(terms_[sum].a))
+        if (terms_.integerOf(terms_[sum].b) == threads && terms_[sum].b != count->extent)
+          replaceLiteral(terms_[sum].b, block_[axis]);
+    } else if (const auto blocks = terms_.integerOf(grid);
+               blocks && (block_[axis] < threads || !keepsMeaning(axis, grid))) {
+      replaceLiteral(grid, ((*blocks * threads) + block_[axis] - 1) / block_[axis]);
+    }
+  }
+
+  void byLiterals(Resize& resize) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (configuration_.block.axes[axis] == block_[axis]) continue;
+      if (!replaceLiteral(shape_.block[axis].traced, block_[axis])) return;
+      adaptGrid(axis);
+    }
+    bool proven = separable_;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      decisive_ = false;
+      const TermId threads = replay(shape_.block[axis].traced, &resize.bindings);
+      decisive_ = true;
+      const TermId grid = replay(shape_.grid[axis].traced, &resize.bindings);
+      if (threads == kNoTerm || grid == kNoTerm || terms_.integerOf(threads) != block_[axis]) return;
+      const bool shrinks = block_[axis] < configuration_.block.axes[axis];
+      if (shrinks && terms_.same(grid, shape_.grid[axis].traced) && !keepsMeaning(axis, grid)) return;
+      proven = proven && keepsMeaning(axis, grid);
+    }
+    for (const auto& [place, value] : literals_) resize.literals.push_back({place, std::to_string(value)});
+    resize.literalsProven = proven;
+  }
+
+  /// A number in its place must not cut the launch off from a caller's or a template's argument.
+  bool isWrittenHere(TermId value) const {
+    const Term& term = terms_[value];
+    if (term.kind == Kind::Named && terms_.origin(value).role >= Origin::Role::Parameter) return false;
+    if (term.kind == Kind::Constant) return term.plain != value || term.value == 1;
+    const bool passes = term.kind == Kind::Named || term.kind == Kind::Cast;
+    return (passes || term.kind <= Kind::Shr) && term.depth < 12 && isWrittenHere(term.a) &&
+           (passes || isWrittenHere(term.b));
+  }
+
+  void byRewriting(Resize& resize) {
+    if (!std::ranges::all_of(shape_.block, [&](const Dimension& each) { return isWrittenHere(each.traced); })) return;
+    const std::int64_t threads = configuration_.block.axes[0].value_or(0);
+    const bool shrinks = configuration_.block.knownProduct() > productOf(block_);
+    const bool flat = configuration_.block.knownProduct() == threads && configuration_.grid.axes[1] == 1 &&
+                      configuration_.grid.axes[2] == 1;
+    if (shrinks && (!flat || threads % block_[0] != 0)) return;
+    resize.gridFactor = shrinks ? threads / block_[0] : 1;
+    resize.rewriteProven = separable_;
+    for (std::size_t axis = 0; axis < 3 && !shrinks; ++axis)
+      resize.rewriteProven &= keepsMeaning(axis, shape_.grid[axis].traced);
+  }
+
+  const LaunchShape& shape_;
+  Terms& terms_;
+  const KernelTrace& trace_;
+  const Configuration& configuration_;
+  Sizes block_;
+  Explainer explainer_;
+  std::array<Need, 3> needs_;
+  std::map<Location, std::int64_t> literals_;
+  unsigned replayed_ = 0;
+  bool separable_ = false;
+  bool decisive_ = false;
+};
+
+} // namespace
+
+std::optional<Resize> proposeResize(const LaunchShape& shape, const KernelTrace& trace,
+                                    const Configuration& configuration) {
+  const bool oversize = configuration.blockTooLarge() || configuration.exceedsBounds();
+  if (!configuration.block.known() || configuration.empty() || (!oversize && !configuration.hasPartialWarp()))
+    return std::nullopt;
+  if (configuration.block.knownProduct() > (std::int64_t{1} << 30)) return std::nullopt;
+  const auto& axes = configuration.block.axes;
+  const Sizes now{axes[0].value_or(1), axes[1].value_or(1), axes[2].value_or(1)};
+  const std::int64_t limit = configuration.maxThreads != 0 ? configuration.maxThreads : gpu::kMaxThreads;
+  const auto wanted = filled(oversize ? shrunk(now, limit) : now, limit);
+  return wanted ? Resizer(shape, trace, configuration, *wanted).propose() : std::nullopt;
+}
+
+} // namespace warplint::flow

@@ -1,0 +1,63 @@
+// Decides conditions by looking for concrete inputs that meet them. A value is claimed only with such a witness.
+#pragma once
+
+#include "flow/terms.h"
+
+#include <map>
+
+namespace warplint::flow {
+
+using Assignment = std::unordered_map<TermId, std::int64_t>;
+
+enum class Verdict : std::uint8_t { Possible, NoWitness, Undecided };
+
+struct Range {
+  TermId atom = kNoTerm;
+  std::int64_t highest = 0;
+};
+
+class Solver {
+public:
+  explicit Solver(Terms& terms) : terms_(terms) {}
+
+  /// With `unbounded`, 32-bit arithmetic gives the value that its author meant, and does not wrap.
+  std::optional<std::int64_t> evaluate(TermId term, const Assignment& assignment, bool unbounded = false);
+  Verdict solve(const std::vector<TermId>& conditions, Assignment* witness = nullptr);
+  /// The largest value found for `goal` where `condition` holds, with each range's atom from 0 up. It is always
+  /// reached.
+  std::optional<std::int64_t> maximize(TermId goal, TermId condition, const std::vector<Range>& ranges, Assignment& at,
+                                       bool unbounded = false);
+  const std::vector<TermId>& atomsOf(TermId term);
+
+private:
+  struct Solution {
+    Verdict verdict = Verdict::NoWitness;
+    Assignment witness;
+  };
+  struct Slot {
+    std::uint32_t round = 0;
+    std::optional<std::int64_t> value;
+  };
+
+  std::optional<std::int64_t> value(TermId id);
+  std::optional<std::int64_t> computeValue(TermId id);
+  std::optional<std::int64_t> valueAs(TermId id, Type type);
+  const Solution& solveConnected(const std::vector<TermId>& conditions);
+  bool search(const std::vector<TermId>& conditions, const std::vector<TermId>& comparisons, Assignment& assignment);
+  std::vector<std::int64_t> candidates(TermId atom, const std::vector<TermId>& comparisons, Assignment& assignment);
+  void addBoundary(TermId atom, TermId comparison, Assignment& assignment, std::vector<std::int64_t>& found);
+  void visit(TermId root, const std::function<void(TermId)>& action);
+
+  Terms& terms_;
+  std::vector<Slot> slots_;
+  std::uint32_t round_ = 0;
+  const Assignment* assignment_ = nullptr;
+  bool unbounded_ = false;
+  TermId blocking_ = kNoTerm; ///< The first atom without a value that the last evaluation met.
+  std::size_t work_ = 0;
+  std::size_t workLimit_ = 0;
+  std::unordered_map<TermId, std::vector<TermId>> atoms_;
+  std::map<std::vector<TermId>, Solution> solved_;
+};
+
+} // namespace warplint::flow

@@ -1,0 +1,89 @@
+// What holds at one point of a program. Branches copy a state in constant time, and a join merges the copies into one
+// whose values are choices on the branch's condition, so that correlated branches stay correlated and nothing explodes.
+#pragma once
+
+#include "flow/terms.h"
+
+#include <array>
+
+namespace warplint::flow {
+
+/// Immutable maps from small integers to terms, which share their structure. 0 is the empty map.
+class Maps {
+public:
+  using Map = std::uint32_t;
+
+  [[nodiscard]] TermId find(Map map, std::uint32_t key) const;
+  /// kNoTerm removes the entry.
+  Map set(Map map, std::uint32_t key, TermId value, unsigned level = 0);
+  /// In the order of their keys.
+  [[nodiscard]] std::vector<std::pair<std::uint32_t, TermId>> entries(Map map) const;
+  /// The keys whose values differ, in order. It costs as much as they differ.
+  [[nodiscard]] std::vector<std::uint32_t> differences(Map left, Map right) const;
+
+private:
+  struct Node {
+    bool leaf = false;
+    std::uint32_t low = 0;  ///< A leaf's key.
+    std::uint32_t high = 0; ///< A leaf's value.
+  };
+
+  Map add(Node node);
+  [[nodiscard]] Map child(Map map, unsigned level, bool high) const;
+  void collectDifferences(Map left, Map right, unsigned level, std::vector<std::uint32_t>& keys) const;
+
+  std::vector<Node> nodes_{Node{}};
+};
+
+/// What a piece of device work is still owed. Each maps the work to the condition under which that is so.
+enum class Duty : std::uint8_t {
+  ErrorStored, ///< The runtime still holds its launch error.
+  Check,
+  DoubtfulCheck, ///< Code out of sight may have checked it.
+  Wait,
+  Confirmation, ///< It was waited for, and no status has been read since.
+};
+constexpr std::size_t kDuties = 5;
+
+using Path = std::uint32_t;
+
+struct State {
+  bool alive = true;
+  Path path = 0;
+  Maps::Map cells = 0;
+  std::array<Maps::Map, kDuties> duties{};
+
+  Maps::Map& duty(Duty which) { return duties[static_cast<std::size_t>(which)]; }
+  [[nodiscard]] Maps::Map duty(Duty which) const { return duties[static_cast<std::size_t>(which)]; }
+};
+
+/// The conditions that lead to each state, as a tree.
+class Paths {
+public:
+  explicit Paths(Terms& terms) : terms_(terms) {}
+
+  Path extend(Path path, TermId condition);
+  /// True or false if the path says so outright, else the condition itself.
+  TermId decide(Path path, TermId condition);
+  /// The latest first, back to `since`.
+  [[nodiscard]] std::vector<TermId> conditions(Path path, Path since = 0) const;
+  TermId conjunction(Path path, Path since = 0);
+
+  struct Join {
+    Path path = 0;
+    TermId tookFirst = kNoTerm;
+  };
+  Join join(Path first, Path second);
+
+private:
+  struct Step {
+    Path parent = 0;
+    TermId condition = kNoTerm;
+    std::uint32_t depth = 0;
+  };
+
+  Terms& terms_;
+  std::vector<Step> steps_{Step{}};
+};
+
+} // namespace warplint::flow

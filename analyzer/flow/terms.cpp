@@ -1,0 +1,389 @@
+#include "flow/terms.h"
+
+#include <algorithm>
+
+namespace warplint::flow {
+using ir::BuiltinKind;
+using ir::Operator;
+namespace {
+
+constexpr std::uint32_t kDeepestTrace = 80;
+constexpr std::uint32_t kDeepestValue = 1500;
+
+std::size_t hashOf(const Term& term) {
+  std::uint64_t hash = static_cast<std::uint64_t>(term.value) * 0x9E3779B97F4A7C15ULL;
+  for (const std::uint64_t part :
+       {std::uint64_t{term.a}, std::uint64_t{term.b}, std::uint64_t{term.c}, static_cast<std::uint64_t>(term.kind)})
+    hash = (hash ^ part ^ (hash >> 29U)) * 0xBF58476D1CE4E5B9ULL;
+  return hash >> 24U;
+}
+
+/// Memory is one atom whatever type it is read as.
+bool identical(const Term& left, const Term& right) {
+  return left.kind == right.kind && left.a == right.a && left.b == right.b && left.c == right.c &&
+         left.value == right.value && (left.type == right.type || left.kind == Kind::Select);
+}
+
+bool preservesValue(Type from, Type to) {
+  if (!ir::isInteger(from) || !ir::isInteger(to) || to == Type::Bool) return false;
+  return ir::bitsOf(from) < ir::bitsOf(to) && (ir::isUnsigned(from) || !ir::isUnsigned(to));
+}
+
+} // namespace
+
+Terms::Terms() : terms_(1), table_(1024, kNoTerm), true_(constant(1, Type::Bool)), false_(constant(0, Type::Bool)) {}
+
+void Terms::grow() {
+  std::vector<TermId> larger(table_.size() * 4, kNoTerm);
+  for (const TermId id : table_) {
+    if (id == kNoTerm) continue;
+    std::size_t slot = hashOf(terms_[id]) & (larger.size() - 1);
+    while (larger[slot] != kNoTerm) slot = (slot + 1) & (larger.size() - 1);
+    larger[slot] = id;
+  }
+  table_ = std::move(larger);
+}
+
+TermId Terms::make(Term shape) {
+  if (unique_ * 2 > table_.size()) grow();
+  std::size_t slot = hashOf(shape) & (table_.size() - 1);
+  for (; table_[slot] != kNoTerm; slot = (slot + 1) & (table_.size() - 1)) {
+    Term& known = terms_[table_[slot]];
+    if (!identical(known, shape)) continue;
+    if (known.type == Type::Other) known.type = shape.type;
+    return table_[slot];
+  }
+  const std::uint8_t own = shape.traits;
+  for (const TermId part : {shape.a, shape.b, shape.c}) {
+    shape.traits |= terms_[part].traits;
+    if (shape.kind != Kind::Position) shape.reads |= terms_[part].reads;
+    shape.depth = std::max(shape.depth, terms_[part].depth + 1);
+  }
+  if (isAtom(shape.kind) || isAddress(shape.kind) || shape.kind == Kind::Opaque || shape.kind == Kind::Ite)
+    shape.traits = (shape.traits & ~trait::kChoice) | own;
+  shape.plain = static_cast<TermId>(terms_.size());
+  terms_.push_back(shape);
+  ++unique_;
+  return table_[slot] = shape.plain;
+}
+
+TermId Terms::traced(Term shape, TermId plain, const Origin* origin) {
+  shape.depth = 1;
+  for (const TermId part : {shape.a, shape.b, shape.c})
+    if (terms_[part].plain != part) shape.depth = std::max(shape.depth, terms_[part].depth + 1);
+  if (shape.depth > kDeepestTrace) return plain;
+  shape.plain = plain;
+  if (origin != nullptr && origin->unit != nullptr) {
+    shape.origin = static_cast<std::uint32_t>(origins_.size());
+    origins_.push_back(*origin);
+  }
+  terms_.push_back(shape);
+  return static_cast<TermId>(terms_.size() - 1);
+}
+
+TermId Terms::mark(Kind kind, TermId value, const Origin& origin) {
+  const bool literal = kind == Kind::Constant;
+  return traced({.kind = kind,
+                 .type = terms_[value].type,
+                 .a = literal ? kNoTerm : value,
+                 .value = literal ? terms_[value].value : 0},
+                plain(value), &origin);
+}
+
+TermId Terms::constant(std::int64_t value, Type type) {
+  return make({.kind = Kind::Constant, .type = type, .value = type == Type::Float ? value : wrap(value, type)});
+}
+
+TermId Terms::symbol(Type type, std::uint8_t traits) {
+  return make({.kind = Kind::Symbol, .type = type, .traits = traits, .value = ++symbols_});
+}
+
+TermId Terms::key(std::string_view name) {
+  const auto [entry, added] = keys_.try_emplace(name, kNoTerm);
+  if (added) {
+    entry->second = make({.kind = Kind::Key, .value = static_cast<std::int64_t>(keyNames_.size())});
+    keyNames_.push_back(name);
+  }
+  return entry->second;
+}
+
+TermId Terms::apply(TermId left, TermId right, Type type) {
+  return make({.kind = Kind::Apply, .type = type, .a = plain(left), .b = plain(right)});
+}
+
+std::optional<std::int64_t> Terms::integerOf(TermId id) const {
+  const Term& term = terms_[plain(id)];
+  return term.kind == Kind::Constant && term.type != Type::Float ? std::optional(term.value) : std::nullopt;
+}
+
+TermId Terms::bare(TermId id) const {
+  id = plain(id);
+  while (terms_[id].kind == Kind::Cast && terms_[id].type != Type::Float && terms_[terms_[id].a].type != Type::Float)
+    id = terms_[id].a;
+  return id;
+}
+
+bool Terms::same(TermId left, TermId right) const {
+  return bare(left) == bare(right) || (integerOf(left) && integerOf(left) == integerOf(right));
+}
+
+TermId Terms::recognizePosition(TermId id) {
+  const Term term = terms_[id];
+  const auto is = [&](TermId part, BuiltinKind kind, std::size_t axis) {
+    return terms_[bare(part)].kind == Kind::Builtin && terms_[bare(part)].reads == builtinBit(kind, axis);
+  };
+  const auto isProduct = [&](TermId part, BuiltinKind count, std::size_t axis) {
+    const Term& product = terms_[bare(part)];
+    return product.kind == Kind::Mul && ((is(product.a, count, axis) && is(product.b, BuiltinKind::BlockDim, axis)) ||
+                                         (is(product.b, count, axis) && is(product.a, BuiltinKind::BlockDim, axis)));
+  };
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const bool index = term.kind == Kind::Add &&
+                       ((isProduct(term.a, BuiltinKind::BlockIdx, axis) && is(term.b, BuiltinKind::ThreadIdx, axis)) ||
+                        (isProduct(term.b, BuiltinKind::BlockIdx, axis) && is(term.a, BuiltinKind::ThreadIdx, axis)));
+    if (index || isProduct(id, BuiltinKind::GridDim, axis))
+      return make({.kind = Kind::Position,
+                   .type = term.type,
+                   .a = id,
+                   .value = static_cast<std::int64_t>(index ? axis : 3 + axis),
+                   .reads = index ? globalIndexBit(axis) : strideBit(axis)});
+  }
+  return id;
+}
+
+TermId Terms::fold(Kind kind, TermId left, TermId right, Type type) {
+  const Term a = terms_[left];
+  const Term b = terms_[right];
+  if (a.kind == Kind::Constant && b.kind == Kind::Constant) {
+    const auto result =
+        compute(kind, convert(a.value, a.type, a.type == Type::Float || type == Type::Float ? type : a.type),
+                convert(b.value, b.type, b.type == Type::Float || type == Type::Float ? type : b.type), type);
+    return result ? constant(*result, type) : symbol(type, trait::kNoInput);
+  }
+  if (std::max(a.depth, b.depth) > kDeepestValue) return symbol(type, trait::kLoop);
+  if (kind == Kind::Min) return plainIte(less(left, right), left, right);
+  const auto x = integerOf(left);
+  const auto y = integerOf(right);
+  if (y == 0 && (kind == Kind::Add || kind == Kind::Sub || kind == Kind::Shl || kind == Kind::Shr)) return left;
+  if (y == 1 && (kind == Kind::Mul || kind == Kind::Div)) return left;
+  if ((x == 0 && kind == Kind::Add) || (x == 1 && kind == Kind::Mul)) return right;
+  if ((x == 0 || y == 0) && kind == Kind::Mul) return constant(0, type);
+  const TermId id = make({.kind = kind, .type = type, .a = left, .b = right});
+  return (terms_[id].reads & kBareBuiltins) != 0 ? recognizePosition(id) : id;
+}
+
+TermId Terms::arithmetic(Kind kind, TermId left, TermId right, Type type, const Origin* origin) {
+  return traced({.kind = kind, .type = type, .a = left, .b = right}, fold(kind, plain(left), plain(right), type),
+                origin);
+}
+
+TermId Terms::binary(Operator op, TermId left, TermId right, Type type, const Origin* origin) {
+  switch (op) {
+  case Operator::Less: return less(left, right);
+  case Operator::Greater: return less(right, left);
+  case Operator::LessEqual: return negate(less(right, left));
+  case Operator::GreaterEqual: return negate(less(left, right));
+  case Operator::Equal: return equal(left, right);
+  case Operator::NotEqual: return negate(equal(left, right));
+  case Operator::Min: return arithmetic(Kind::Min, left, right, type, origin);
+  case Operator::Max: return arithmetic(Kind::Max, left, right, type, origin);
+  default: return arithmetic(static_cast<Kind>(op), left, right, type, origin);
+  }
+}
+
+TermId Terms::cast(TermId value, Type type) {
+  if (type == Type::Bool) return truthOf(value);
+  if ((!ir::isInteger(type) && type != Type::Float) || terms_[value].type == type) return value;
+  const Term term = plainTerm(value);
+  TermId result = term.plain;
+  if (term.kind == Kind::Constant)
+    result = constant(convert(term.value, term.type, type), type);
+  else if (term.type != type && term.kind != Kind::Status && !preservesValue(term.type, type))
+    result = make({.kind = Kind::Cast, .type = type, .a = result});
+  return traced({.kind = Kind::Cast, .type = type, .a = value}, result, nullptr);
+}
+
+TermId Terms::ceil(TermId value) {
+  const Term term = plainTerm(value);
+  const TermId result = term.kind == Kind::Constant
+                            ? constant(compute(Kind::Ceil, term.value, 0, Type::Float).value_or(0), Type::Float)
+                            : make({.kind = Kind::Ceil, .type = Type::Float, .a = term.plain});
+  return traced({.kind = Kind::Ceil, .type = Type::Float, .a = value}, result, nullptr);
+}
+
+TermId Terms::opaque(TermId value) {
+  const Term term = plainTerm(value);
+  if ((term.traits & trait::kChoice) == 0 || term.type == Type::Bool) return value;
+  return make({.kind = Kind::Opaque, .type = term.type, .traits = trait::kLoop, .a = term.plain});
+}
+
+TermId Terms::compare(Kind kind, TermId left, TermId right) {
+  const Term a = terms_[left];
+  const Term b = terms_[right];
+  if (left == right && a.type != Type::Float) return truth(kind == Kind::Equal);
+  if (a.kind == Kind::Constant && b.kind == Kind::Constant) {
+    const Type type = comparedAs(a.type, b.type);
+    return truth(compute(kind, convert(a.value, a.type, type), convert(b.value, b.type, type), type) == 1);
+  }
+  // A choice between constants, such as a function's error code, compares as its condition.
+  constexpr std::uint32_t kShallow = 24;
+  const auto choosesConstant = [&](const Term& term) {
+    return term.kind == Kind::Ite && term.depth < kShallow && (integerOf(term.b) || integerOf(term.c));
+  };
+  if (choosesConstant(a) && b.kind == Kind::Constant)
+    return plainIte(a.a, compare(kind, a.b, right), compare(kind, a.c, right));
+  if (choosesConstant(b) && a.kind == Kind::Constant)
+    return plainIte(b.a, compare(kind, left, b.b), compare(kind, left, b.c));
+  if (kind == Kind::Less && integerOf(right) == 0 && ir::isUnsigned(a.type)) return false_;
+  if (kind == Kind::Equal) {
+    if (a.kind == Kind::Constant) return compare(kind, right, left);
+    if (a.type == Type::Bool && integerOf(right) == 0) return negate(left);
+    if (a.type == Type::Bool && integerOf(right) == 1) return left;
+    const auto exists = [](const Term& term) {
+      return term.kind == Kind::Object || term.kind == Kind::Function || term.kind == Kind::Handle;
+    };
+    const bool real = exists(a) || (a.kind == Kind::Item && exists(terms_[a.a])) || a.kind == Kind::FieldOf;
+    if ((real && b.kind == Kind::Constant) || (exists(a) && exists(b))) return false_;
+    if (b.kind == Kind::Constant && b.type != Type::Float)
+      right = constant(b.value);
+    else if (b.kind != Kind::Constant && right < left)
+      std::swap(left, right);
+  }
+  return make({.kind = kind, .type = Type::Bool, .a = left, .b = right});
+}
+
+TermId Terms::less(TermId left, TermId right) { return compare(Kind::Less, plain(left), plain(right)); }
+
+TermId Terms::equal(TermId left, TermId right) { return compare(Kind::Equal, plain(left), plain(right)); }
+
+TermId Terms::truthOf(TermId value) {
+  const Term term = plainTerm(value);
+  return term.type == Type::Bool
+             ? term.plain
+             : negate(equal(value, constant(0, term.type == Type::Float ? Type::Float : Type::I64)));
+}
+
+TermId Terms::negate(TermId condition) {
+  if (condition == true_ || condition == false_) return truth(condition == false_);
+  return terms_[condition].kind == Kind::Not ? terms_[condition].a
+                                             : make({.kind = Kind::Not, .type = Type::Bool, .a = condition});
+}
+
+bool Terms::opposite(TermId left, TermId right) const {
+  return (terms_[left].kind == Kind::Not && terms_[left].a == right) ||
+         (terms_[right].kind == Kind::Not && terms_[right].a == left);
+}
+
+TermId Terms::both(TermId left, TermId right) {
+  if (left == true_ || left == right) return right;
+  if (right == true_) return left;
+  if (left == false_ || right == false_ || opposite(left, right)) return false_;
+  for (const auto& [whole, part] : {std::pair(left, right), std::pair(right, left)}) {
+    const Term& term = terms_[whole];
+    if (term.kind != Kind::And) continue;
+    if (term.a == part || term.b == part) return whole;
+    if (opposite(term.a, part) || opposite(term.b, part)) return false_;
+  }
+  return make({.kind = Kind::And, .type = Type::Bool, .a = left, .b = right});
+}
+
+TermId Terms::either(TermId left, TermId right) { return negate(both(negate(left), negate(right))); }
+
+TermId Terms::plainIte(TermId condition, TermId then, TermId otherwise) {
+  if (condition == true_ || then == otherwise) return then;
+  if (condition == false_) return otherwise;
+  const Term test = terms_[condition];
+  if (test.kind == Kind::Not) return plainIte(test.a, otherwise, then);
+  if (terms_[then].kind == Kind::Ite && terms_[then].a == condition)
+    return plainIte(condition, terms_[then].b, otherwise);
+  if (terms_[otherwise].kind == Kind::Ite && terms_[otherwise].a == condition)
+    return plainIte(condition, then, terms_[otherwise].c);
+  const Type type =
+      terms_[then].type != Type::Other && terms_[then].type != Type::Bool ? terms_[then].type : terms_[otherwise].type;
+  if (terms_[then].type == Type::Bool && terms_[otherwise].type == Type::Bool) {
+    if (then == true_) return either(condition, otherwise);
+    if (otherwise == true_) return either(negate(condition), then);
+    return either(both(condition, then), both(negate(condition), otherwise));
+  }
+  if (integerOf(then) && integerOf(then) == integerOf(otherwise)) return then;
+  // A lower clamp, however it is spelled, does not make its constant known.
+  const auto near = [&](TermId bound, TermId result, std::int64_t step) {
+    const auto limit = integerOf(bound);
+    return limit && (integerOf(result) == limit || integerOf(result) == wrap(*limit, Type::I32) + step);
+  };
+  bool clamps = false;
+  if (test.kind == Kind::Less)
+    clamps = (same(test.a, otherwise) && near(test.b, then, -1)) || (same(test.b, then) && near(test.a, otherwise, 1));
+  else if (test.kind == Kind::Equal)
+    clamps = same(test.a, otherwise) && integerOf(test.b) == 0 && integerOf(then) == 1;
+  const auto choosable = [&](TermId id) {
+    return terms_[id].kind == Kind::Constant || terms_[id].kind == Kind::Function || has(id, trait::kChoice);
+  };
+  const TermId clamped = integerOf(then) ? otherwise : then;
+  const bool choice = clamps ? has(clamped, trait::kChoice) : choosable(then) || choosable(otherwise);
+  return make({.kind = Kind::Ite,
+               .type = type == Type::Bool ? Type::I32 : type,
+               .traits = choice ? trait::kChoice : std::uint8_t{0},
+               .a = condition,
+               .b = then,
+               .c = otherwise,
+               .value = clamps ? 1 : 0});
+}
+
+TermId Terms::ite(TermId condition, TermId then, TermId otherwise) {
+  if (condition == true_ || plain(then) == plain(otherwise)) return then;
+  if (condition == false_) return otherwise;
+  const TermId result = plainIte(condition, plain(then), plain(otherwise));
+  if (plain(then) == then && plain(otherwise) == otherwise) return result;
+  return traced({.kind = Kind::Ite, .type = terms_[result].type, .a = condition, .b = then, .c = otherwise}, result,
+                nullptr);
+}
+
+void Terms::conjuncts(TermId condition, std::vector<TermId>& parts) {
+  const Term term = terms_[condition];
+  if (term.kind == Kind::And) {
+    conjuncts(term.a, parts);
+    conjuncts(term.b, parts);
+  } else if (condition != true_) {
+    parts.push_back(condition);
+  }
+}
+
+TermId Terms::rewrite(TermId id, std::unordered_map<TermId, TermId>& memo) {
+  id = plain(id);
+  if (const auto known = memo.find(id); known != memo.end()) return known->second;
+  Term term = terms_[id];
+  if (term.a == kNoTerm) return id;
+  const TermId a = rewrite(term.a, memo);
+  if (term.kind == Kind::Ite && (a == true_ || a == false_))
+    return memo[id] = rewrite(a == true_ ? term.b : term.c, memo);
+  const TermId b = rewrite(term.b, memo);
+  const TermId c = rewrite(term.c, memo);
+  TermId result = id;
+  if (a == term.a && b == term.b && c == term.c) return memo[id] = id;
+  if (term.kind <= Kind::Max)
+    result = fold(term.kind, a, b, term.type);
+  else if (term.kind == Kind::Less || term.kind == Kind::Equal)
+    result = compare(term.kind, a, b);
+  else if (term.kind == Kind::Not)
+    result = negate(a);
+  else if (term.kind == Kind::And)
+    result = both(a, b);
+  else if (term.kind == Kind::Ite)
+    result = plainIte(a, b, c);
+  else if (term.kind == Kind::Cast)
+    result = cast(a, term.type);
+  else if (term.kind == Kind::Ceil)
+    result = ceil(a);
+  else if (term.kind == Kind::Opaque)
+    result = opaque(a);
+  else if (term.kind == Kind::Position)
+    result = a;
+  else if (term.kind == Kind::Select)
+    result = select(a, b, term.type);
+  else
+    result = make({.kind = term.kind, .type = term.type, .a = a, .b = b, .c = c, .value = term.value});
+  return memo[id] = plain(result);
+}
+
+} // namespace warplint::flow

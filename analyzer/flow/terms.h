@@ -1,0 +1,204 @@
+// Symbolic values. A plain term is folded and unique, so equal values have equal ids. A traced term also remembers
+// how it was written and through which names it went, which notes and fixes need; plain() gives its value.
+#pragma once
+
+#include "model/ir.h"
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace warplint::flow {
+
+using TermId = std::uint32_t;
+using ir::Type;
+constexpr TermId kNoTerm = 0;
+
+enum class Kind : std::uint8_t {
+  // These stand in the order of ir::Operator.
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Rem,
+  Shl,
+  Shr,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Min,
+  Max,
+  Less,
+  Equal,
+  Not,
+  And,
+  Ite, ///< value: 1 if it is a lower clamp.
+  Cast,
+  Ceil,
+  Opaque,   ///< Has the value of `a`, but does not count as known: it came out of a loop of unknown length.
+  Position, ///< `a` is a thread's global index (value: the axis) or the grid's stride (3 + the axis).
+  Constant,
+  // Atoms: what the solver chooses.
+  Symbol,
+  Apply,  ///< An uninterpreted function of `a` and `b`.
+  Select, ///< What the unknown aggregate `a` holds at `b`.
+  Builtin,
+  Clock,
+  Status, ///< The result of a CUDA call, which is taken to succeed.
+  // Aggregates.
+  Zero,
+  With, ///< `a`, but holding `c` at the key `b`.
+  Key,
+  // Addresses and handles.
+  Object,
+  FieldOf, ///< Of `a`, by the key `b`.
+  Item,    ///< Of `a`, at `b`; `c` is the array's length if it was subscripted. value: the item's size.
+  Function,
+  Handle,
+  // Traced only.
+  Named,
+  Chosen, ///< `a`, picked by a decision that the trace does not hold.
+  Comma,
+};
+
+namespace trait {
+constexpr std::uint8_t kLoop = 1;    ///< Depends on a value that a loop was widened to.
+constexpr std::uint8_t kNoInput = 2; ///< Depends on something that no caller chooses, such as a device property.
+constexpr std::uint8_t kStatus = 4;
+constexpr std::uint8_t kClock = 8;
+constexpr std::uint8_t kChoice = 16; ///< Deciding a condition may make it constant.
+} // namespace trait
+
+/// Bits of Term::reads. A recognized global index or stride hides the variables that it is made of.
+constexpr std::uint32_t builtinBit(ir::BuiltinKind kind, std::size_t axis) {
+  return 1U << ((3 * static_cast<std::size_t>(kind)) + axis);
+}
+constexpr std::uint32_t globalIndexBit(std::size_t axis) { return 1U << (12 + axis); }
+constexpr std::uint32_t strideBit(std::size_t axis) { return 1U << (15 + axis); }
+constexpr std::uint32_t kBareBuiltins = 0xFFF;
+constexpr std::uint32_t threadBits(std::size_t axis) {
+  return builtinBit(ir::BuiltinKind::ThreadIdx, axis) | globalIndexBit(axis);
+}
+constexpr std::uint32_t blockBits(std::size_t axis) {
+  return builtinBit(ir::BuiltinKind::BlockIdx, axis) | globalIndexBit(axis);
+}
+constexpr std::uint32_t positionBits(std::size_t axis) { return threadBits(axis) | blockBits(axis); }
+constexpr std::uint32_t kAnyThread = threadBits(0) | threadBits(1) | threadBits(2);
+constexpr std::uint32_t kAnyPosition = positionBits(0) | positionBits(1) | positionBits(2);
+
+struct Term {
+  Kind kind = Kind::Zero;
+  Type type = Type::Other;
+  std::uint8_t traits = 0;
+  TermId a = kNoTerm;
+  TermId b = kNoTerm;
+  TermId c = kNoTerm;
+  std::int64_t value = 0;
+  TermId plain = kNoTerm;
+  std::uint32_t reads = 0;
+  std::uint32_t depth = 0;
+  std::uint32_t origin = 0;
+};
+
+struct Origin {
+  /// A helper only computes a result from its parameters.
+  enum class Role : std::uint8_t { Text, Constant, Variable, Parameter, HelperParameter };
+
+  const ir::Unit* unit = nullptr;
+  ir::Span span;
+  Role role = Role::Text;
+  std::string_view name;
+  const ir::Function* function = nullptr; ///< Whose variable or parameter it is.
+
+  [[nodiscard]] Location location() const { return unit != nullptr ? unit->locate(span) : Location{}; }
+};
+
+constexpr bool isAtom(Kind kind) { return kind >= Kind::Symbol && kind <= Kind::Clock; }
+constexpr bool isAddress(Kind kind) { return kind >= Kind::Object && kind <= Kind::Handle; }
+
+std::int64_t wrap(std::int64_t value, Type type);
+/// Nothing for a division by zero and the like. Floating values are the bits of a double.
+std::optional<std::int64_t> compute(Kind kind, std::int64_t left, std::int64_t right, Type type);
+std::int64_t convert(std::int64_t value, Type from, Type to);
+/// The type in which two values are compared.
+Type comparedAs(Type left, Type right);
+
+class Terms {
+public:
+  Terms();
+
+  /// The reference lasts only until the next term is made.
+  const Term& operator[](TermId id) const { return terms_[id]; }
+  [[nodiscard]] std::size_t size() const { return terms_.size(); }
+  [[nodiscard]] TermId plain(TermId id) const { return terms_[id].plain; }
+  [[nodiscard]] Term plainTerm(TermId id) const { return terms_[plain(id)]; }
+  [[nodiscard]] bool has(TermId id, std::uint8_t traits) const { return (terms_[plain(id)].traits & traits) != 0; }
+  [[nodiscard]] std::uint32_t reads(TermId id) const { return terms_[plain(id)].reads; }
+  [[nodiscard]] std::optional<std::int64_t> integerOf(TermId id) const;
+  /// The plain term without the integer casts around it.
+  [[nodiscard]] TermId bare(TermId id) const;
+  [[nodiscard]] bool same(TermId left, TermId right) const;
+  [[nodiscard]] const Origin& origin(TermId id) const { return origins_[terms_[id].origin]; }
+
+  TermId make(Term shape);
+  TermId constant(std::int64_t value, Type type = Type::I64);
+  TermId symbol(Type type, std::uint8_t traits = 0);
+  TermId key(std::string_view name);
+  /// Empty unless the term is a Key.
+  [[nodiscard]] std::string_view keyName(TermId id) const {
+    return terms_[id].kind == Kind::Key ? keyNames_[static_cast<std::size_t>(terms_[id].value)] : "";
+  }
+  TermId apply(TermId left, TermId right, Type type);
+  [[nodiscard]] TermId truth(bool value) const { return value ? true_ : false_; }
+  [[nodiscard]] bool isTrue(TermId id) const { return id == true_; }
+  [[nodiscard]] bool isFalse(TermId id) const { return id == false_; }
+
+  TermId binary(ir::Operator op, TermId left, TermId right, Type type, const Origin* origin = nullptr);
+  TermId arithmetic(Kind kind, TermId left, TermId right, Type type, const Origin* origin = nullptr);
+  TermId cast(TermId value, Type type);
+  TermId ceil(TermId value);
+  TermId opaque(TermId value);
+  TermId ite(TermId condition, TermId then, TermId otherwise);
+  TermId less(TermId left, TermId right);
+  TermId equal(TermId left, TermId right);
+  TermId truthOf(TermId value);
+  TermId negate(TermId condition);
+  TermId both(TermId left, TermId right);
+  TermId either(TermId left, TermId right);
+
+  TermId with(TermId aggregate, TermId key, TermId value);
+  TermId select(TermId aggregate, TermId key, Type type);
+  /// Wraps `value` in a traced term of this kind.
+  TermId mark(Kind kind, TermId value, const Origin& origin = {});
+
+  /// Rebuilds a plain term with parts replaced. `memo` holds the replacements, and keeps the results.
+  TermId rewrite(TermId id, std::unordered_map<TermId, TermId>& memo);
+  /// Appends the parts of a conjunction.
+  void conjuncts(TermId condition, std::vector<TermId>& parts);
+
+private:
+  TermId traced(Term shape, TermId plain, const Origin* origin);
+  TermId fold(Kind kind, TermId left, TermId right, Type type);
+  TermId recognizePosition(TermId sum);
+  TermId plainIte(TermId condition, TermId then, TermId otherwise);
+  TermId compare(Kind kind, TermId left, TermId right);
+  TermId without(TermId aggregate, TermId key);
+  TermId selectUncached(TermId aggregate, TermId key, Type type);
+  [[nodiscard]] bool opposite(TermId left, TermId right) const;
+  void grow();
+
+  std::vector<Term> terms_;
+  std::vector<TermId> table_; ///< Open addressing over the plain terms.
+  std::size_t unique_ = 0;
+  std::vector<Origin> origins_{Origin{}};
+  std::unordered_map<std::string_view, TermId> keys_;
+  std::vector<std::string_view> keyNames_;
+  std::unordered_map<std::uint64_t, TermId> selections_;
+  std::int64_t symbols_ = 0;
+  TermId true_ = kNoTerm;
+  TermId false_ = kNoTerm;
+};
+
+} // namespace warplint::flow

@@ -1,0 +1,50 @@
+// Decides from where to run the program so that every launch is seen with its callers: first from the entry points of
+// its own unit, then from other files for as long as something is left to a caller.
+#pragma once
+
+#include "link/linker.h"
+#include "link/site_table.h"
+
+namespace warplint::link {
+
+class Exploration {
+public:
+  Exploration(Codebase& codebase, const AnalysisSettings& settings, unsigned jobs)
+      : codebase_(codebase), linker_(codebase), settings_(settings), jobs_(jobs) {}
+
+  Facts explore(const std::vector<std::string>& files);
+
+private:
+  using Sites = std::set<flow::SiteRef>;
+  /// By file and index, so that results are merged in the same order in every run.
+  struct InOrder {
+    bool operator()(FunctionRef left, FunctionRef right) const;
+  };
+  /// Entry points, and the sites for which each is run.
+  using Tasks = std::map<FunctionRef, Sites, InOrder>;
+
+  /// The functions of its unit that lead to `function`, itself included.
+  [[nodiscard]] std::set<FunctionRef> ancestors(FunctionRef function) const;
+  void addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned);
+  void runAll(const Tasks& tasks, flow::RunMode mode);
+  void climb(Tasks tasks);
+  void mergeRun(FunctionRef entry, const Sites& sites, Tasks& next);
+  [[nodiscard]] Sites leftToCaller(FunctionRef entry, const Sites& sites) const;
+  [[nodiscard]] bool calledInContext(FunctionRef entry, flow::SiteRef site) const;
+  [[nodiscard]] Tasks unreached() const;
+  void reachTheRest();
+  void mergeConfigurations(const Tasks& tasks);
+
+  Codebase& codebase_;
+  Linker linker_;
+  const AnalysisSettings& settings_;
+  unsigned jobs_;
+  SiteTable table_;
+  std::map<std::string, std::vector<std::string>> contexts_;
+  Tasks holders_; ///< The functions that have the sites.
+  std::map<std::pair<FunctionRef, flow::RunMode>, flow::RunResult> runs_;
+  std::set<std::pair<FunctionRef, flow::SiteRef>> merged_;
+  std::set<flow::SiteRef> cutOff_; ///< A run that should have reached them stopped at a limit.
+};
+
+} // namespace warplint::link

@@ -1,0 +1,173 @@
+#include "link/linker.h"
+
+#include <algorithm>
+
+namespace warplint::link {
+namespace {
+
+/// A function in a file without CUDA is worth a parse only if it is short enough to be a helper for sizes.
+constexpr std::uint32_t kHelperTokens = 80;
+constexpr std::size_t kMostDefiners = 8;
+
+std::string_view folderOf(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
+
+/// How many folders lie between two files.
+std::size_t distance(std::string_view left, std::string_view right) {
+  left = folderOf(left);
+  right = folderOf(right);
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
+  const std::size_t common = folderOf(left.substr(0, shared)).size();
+  return static_cast<std::size_t>(std::ranges::count(left.substr(common), '/') +
+                                  std::ranges::count(right.substr(common), '/'));
+}
+
+bool isForeign(const ir::Function& function) {
+  return function.body == ir::kNoNode && function.provenance == ir::Provenance::Project &&
+         !function.signature.empty() && !function.deviceOnly;
+}
+
+} // namespace
+
+void Linker::load(const std::vector<std::string>& files) {
+  std::set<std::string> missing;
+  for (const std::string& file : files)
+    if (!units_.contains(file)) missing.insert(file);
+  if (missing.empty()) return;
+  const std::vector<std::string> wanted(missing.begin(), missing.end());
+  const auto loaded = codebase_.load(wanted);
+  for (std::size_t i = 0; i < wanted.size(); ++i) program_.add(units_[wanted[i]] = loaded[i]);
+}
+
+const std::vector<Definition>& Linker::definitionsOf(const std::string& name) {
+  const auto [entry, added] = definitions_.try_emplace(name);
+  if (added) entry->second = codebase_.unitsDefining(name);
+  return entry->second;
+}
+
+std::optional<Linker::Rank> Linker::rank(const std::string& caller, FunctionRef declaration,
+                                         const std::string& definer) {
+  const UnitTraits from = codebase_.traits(caller);
+  const UnitTraits to = codebase_.traits(definer);
+  if (caller == definer || (from.definesMain && to.definesMain)) return std::nullopt;
+  const std::size_t apart = distance(caller, definer);
+  if (!from.target.empty() && from.target == to.target) return Rank{0, apart};
+  // Two targets meet only where one is a library.
+  if (!from.target.empty() && !to.target.empty() && to.definesMain) return std::nullopt;
+  for (const std::uint32_t file : declaration->declaredIn) {
+    const std::string& header = declaration.unit->files[file];
+    if (header != caller && header != definer && codebase_.includes(caller, header) &&
+        codebase_.includes(definer, header))
+      return Rank{1, apart};
+  }
+  if (apart == 0) return Rank{1, apart};
+  const bool separatePrograms = from.besideMain && to.besideMain;
+  if (!separatePrograms && !to.definesMain && definitionsOf(declaration->name).size() == 1) return Rank{2, apart};
+  return std::nullopt;
+}
+
+std::vector<std::string> Linker::definers(FunctionRef declaration, bool evenWithoutCuda) {
+  const std::string& caller = declaration.unit->request.file;
+  std::map<Rank, std::vector<std::string>> ranked;
+  for (const Definition& each : definitionsOf(declaration->name)) {
+    const bool helper = each.tokens <= kHelperTokens && !declaration.unit->sites.empty() && !declaration->method;
+    if (!evenWithoutCuda && !helper && !codebase_.traits(each.unit).usesCuda) continue;
+    if (const auto closeness = rank(caller, declaration, each.unit)) ranked[*closeness].push_back(each.unit);
+  }
+  // Methods of many classes share a name, and only parsing tells them apart.
+  std::vector<std::string> files;
+  for (const auto& [closeness, group] : ranked)
+    if (files.empty() || declaration->method) files.insert(files.end(), group.begin(), group.end());
+  files.resize(std::min(files.size(), kMostDefiners));
+  return files;
+}
+
+std::optional<FunctionRef> Linker::definitionIn(const std::vector<std::string>& files, FunctionRef declaration) {
+  std::vector<FunctionRef> exact;
+  std::vector<FunctionRef> similar;
+  for (const std::string& file : files) {
+    const ir::Unit& owner = unit(file);
+    for (std::uint32_t index = 0; index < owner.functions.size(); ++index) {
+      const ir::Function& each = owner.functions[index];
+      if (each.body == ir::kNoNode || each.name != declaration->name || each.signature.empty()) continue;
+      // A missing header makes up the types of parameters.
+      const bool guessed = owner.outcome.errors != 0 || declaration.unit->outcome.errors != 0;
+      if (each.signature == declaration->signature)
+        exact.push_back({&owner, index});
+      else if (guessed && each.qualified == declaration->qualified && each.parameters == declaration->parameters)
+        similar.push_back({&owner, index});
+    }
+  }
+  const std::vector<FunctionRef>& found = exact.empty() ? similar : exact;
+  return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
+}
+
+void Linker::completeFrom(std::vector<FunctionRef> functions) {
+  while (!functions.empty()) {
+    std::vector<std::pair<FunctionRef, std::vector<std::string>>> foreign;
+    std::vector<std::string> wanted;
+    while (!functions.empty()) {
+      const FunctionRef function = functions.back();
+      functions.pop_back();
+      if (!completed_.insert(function).second) continue;
+      if (const FunctionRef linked = program_.resolve(function); linked != function) {
+        functions.push_back(linked);
+      } else if (isForeign(*function) || (function->kernel && !function.hasBody() && !function->signature.empty())) {
+        const auto& files = foreign.emplace_back(function, definers(function, false)).second;
+        wanted.insert(wanted.end(), files.begin(), files.end());
+      }
+      const auto& outline = program_.outline(function);
+      for (const auto* list : {&outline.calls, &outline.mentions})
+        for (const std::uint32_t callee : *list) functions.push_back({function.unit, callee});
+    }
+    load(wanted);
+    for (const auto& [declaration, files] : foreign) {
+      const auto definition = definitionIn(files, declaration);
+      if (!definition) continue;
+      program_.link(declaration, *definition);
+      functions.push_back(*definition);
+    }
+  }
+  program_.spreadEffects();
+}
+
+std::vector<std::string> Linker::possibleCallers(FunctionRef function, bool nearMainOnly) {
+  const std::string& definer = function.unit->request.file;
+  // Whoever calls a function that a header defines has a copy of their own.
+  const std::string& home = function.unit->files[function->span.file];
+  const bool instantiated = function->signature.find('<') < function->signature.find('(');
+  const bool inHeader = home != definer && !home.ends_with(".cu") && !instantiated;
+  if (function->signature.empty() || function->deviceOnly || inHeader) return {};
+  std::vector<std::string> files = codebase_.unitsCalling(function->name);
+  std::erase_if(files, [&](const std::string& file) {
+    return (nearMainOnly && !codebase_.traits(file).besideMain) || !rank(file, function, definer);
+  });
+  return files;
+}
+
+Callers Linker::callersIn(const std::vector<std::string>& files, FunctionRef function) {
+  Callers callers;
+  load(files);
+  for (const std::string& file : files) {
+    const ir::Unit& owner = unit(file);
+    if (!owner.outcome.failure.empty()) callers.unreadable = file;
+    for (std::uint32_t index = 0; index < owner.functions.size(); ++index) {
+      const FunctionRef declaration{&owner, index};
+      if (declaration->name != function->name) continue;
+      if (declaration->provenance == ir::Provenance::Undeclared && declaration->method == function->method)
+        callers.unreadable = file;
+      if (!isForeign(*declaration) || declaration->qualified != function->qualified) continue;
+      const std::vector<std::string> candidates = definers(declaration, true);
+      if (std::ranges::count(candidates, function.unit->request.file) == 0 && !candidates.empty()) continue;
+      load(candidates);
+      if (definitionIn(candidates.empty() ? std::vector{function.unit->request.file} : candidates, declaration) !=
+          function)
+        continue;
+      program_.link(declaration, function);
+      for (const std::uint32_t caller : program_.outline(declaration).callers)
+        callers.functions.push_back({&owner, caller});
+    }
+  }
+  return callers;
+}
+
+} // namespace warplint::link

@@ -1,0 +1,50 @@
+// Ties calls to definitions in other files, and loads what that takes. One repository can hold hundreds of programs, so
+// a name is never enough: the two files must share a build target, a declaration or a folder.
+#pragma once
+
+#include "flow/program.h"
+#include "link/codebase.h"
+
+#include <optional>
+
+namespace warplint::link {
+
+using flow::FunctionRef;
+
+struct Callers {
+  std::vector<FunctionRef> functions;
+  std::string unreadable; ///< A file that seems to call it, but where the call could not be parsed.
+};
+
+class Linker {
+public:
+  explicit Linker(Codebase& codebase) : codebase_(codebase) {}
+
+  void load(const std::vector<std::string>& files);
+  /// It must be loaded.
+  [[nodiscard]] const ir::Unit& unit(const std::string& file) const { return *units_.at(file); }
+  /// Links every call that can be reached from these functions, and readies the program.
+  void completeFrom(std::vector<FunctionRef> functions);
+  /// The other files that may call it, judged by their text.
+  std::vector<std::string> possibleCallers(FunctionRef function, bool nearMainOnly);
+  /// Loads and links as needed; load the files beforehand to have them parsed together.
+  Callers callersIn(const std::vector<std::string>& files, FunctionRef function);
+  [[nodiscard]] const flow::Program& program() const { return program_; }
+
+private:
+  /// Lower is closer.
+  using Rank = std::pair<int, std::size_t>;
+
+  std::optional<Rank> rank(const std::string& caller, FunctionRef declaration, const std::string& definer);
+  std::vector<std::string> definers(FunctionRef declaration, bool evenWithoutCuda);
+  std::optional<FunctionRef> definitionIn(const std::vector<std::string>& files, FunctionRef declaration);
+  const std::vector<Definition>& definitionsOf(const std::string& name);
+
+  Codebase& codebase_;
+  flow::Program program_;
+  std::map<std::string, std::shared_ptr<const ir::Unit>> units_;
+  std::map<std::string, std::vector<Definition>> definitions_;
+  std::set<FunctionRef> completed_;
+};
+
+} // namespace warplint::link

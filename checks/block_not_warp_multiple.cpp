@@ -1,0 +1,76 @@
+#include "checks/rule_context.h"
+
+namespace warplint::checks {
+namespace {
+
+std::int64_t lanesOf(std::int64_t threads) { return (threads + gpu::kWarpSize - 1) / gpu::kWarpSize * gpu::kWarpSize; }
+
+std::int64_t idlePercent(std::int64_t threads) {
+  const std::int64_t lanes = lanesOf(threads);
+  return ((200 * (lanes - threads)) + lanes) / (2 * lanes);
+}
+
+void check(RuleContext& context) {
+  const auto wastes = [&](const Configuration& each) {
+    const std::int64_t threads = each.block.knownProduct();
+    return each.hasPartialWarp() && !each.refused() && (threads > 1 || each.grid.product() != 1) &&
+           idlePercent(threads) >= context.settings.minIdlePercent;
+  };
+  context.forFirst(wastes, [&](const Launch& launch, const Configuration& found) {
+    if (std::ranges::any_of(launch.configurations, &Configuration::refused)) return;
+    const std::int64_t threads = found.block.knownProduct();
+    const std::int64_t warps = lanesOf(threads) / gpu::kWarpSize;
+    const std::int64_t idle = idlePercent(threads);
+    Finding& finding = context.report(launch,
+                                      fmt::format("block of {} thread{} occupies {} warp{} ({} lanes); {}% stay idle",
+                                                  threads, threads == 1 ? "" : "s", warps, warps == 1 ? "" : "s",
+                                                  lanesOf(threads), idle == 0 ? "under 1" : std::to_string(idle)),
+                                      found.blockTrace);
+    finding.blockThreads = static_cast<std::uint32_t>(threads);
+    finding.fix = context.editor.resizeBlock(launch);
+  });
+}
+
+} // namespace
+
+extern const Rule kBlockNotWarpMultiple{
+    .name = "block-not-warp-multiple",
+    .severity = Severity::Warning,
+    .summary = "The block is no multiple of 32 threads, so lanes stay idle",
+    .explanation =
+        R"~(A GPU runs threads in warps of 32. A block of 37 occupies two warps, and on an H200 a compute-bound
+kernel took 1.72 times as long with it as with 64. A block of 500 cost 3% against 512, so the
+message gives the idle share, and `min-idle-percent` hides small ones.
+
+A block of one thread counts only if the grid may exceed one block. A launch that is refused is not
+also reported as wasteful.)~",
+    .fix = R"~(Resizes the block, and the grid with it. The constant is edited where it is defined if nothing else
+uses it, and otherwise at the launch. The fix is safe when the kernel sees the configuration only
+through its global index and stride, and covers the same indices afterwards. It is unsafe when the
+kernel guards its writes but that cannot be proven, and absent otherwise.)~",
+    .faulty = R"~(__global__ void clear(float* data, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) data[i] = 0;
+}
+
+cudaError_t run(float* data, int n) {
+  const int threads = 100;
+  clear<<<(n + threads - 1) / threads, threads>>>(data, n);
+  return cudaGetLastError();
+}
+)~",
+    .correct = R"~(__global__ void clear(float* data, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) data[i] = 0;
+}
+
+cudaError_t run(float* data, int n) {
+  const int threads = 128;
+  clear<<<(n + threads - 1) / threads, threads>>>(data, n);
+  return cudaGetLastError();
+}
+)~",
+    .check = check,
+};
+
+} // namespace warplint::checks

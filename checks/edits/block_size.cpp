@@ -1,0 +1,135 @@
+// A block is resized where its constant is defined, if nothing else depends on that; otherwise at the launch.
+#include "checks/edits/editor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace warplint::checks {
+namespace {
+
+constexpr std::size_t kMostSharers = 64;
+
+bool needsResize(const Configuration& configuration) {
+  return configuration.blockTooLarge() || configuration.exceedsBounds() || configuration.hasPartialWarp();
+}
+
+bool within(const std::vector<Location>& ranges, const std::string& file, std::uint32_t offset) {
+  return std::ranges::any_of(
+      ranges, [&](const Location& each) { return each.file == file && each.begin <= offset && offset < each.end; });
+}
+
+std::string titleFor(const Launch& launch) {
+  const auto first =
+      std::ranges::find_if(launch.configurations, [](const Configuration& each) { return each.resize.has_value(); });
+  return fmt::format("use a block of {} threads", first->resize.value_or(Resize{}).block.text());
+}
+
+} // namespace
+
+bool Editor::usedOnlyIn(const Binding& binding, const std::vector<Location>& allowed) {
+  const ScannedFile* scanned = file(binding.scope.file);
+  if (scanned == nullptr) return false;
+  bool declared = false;
+  for (std::size_t i = scanned->tokenAt(binding.scope.begin); i < scanned->tokenAt(binding.scope.end); ++i) {
+    if (scanned->text(i) != binding.name) continue;
+    if (std::exchange(declared, true) && !within(allowed, scanned->path, scanned->tokens[i].begin)) return false;
+  }
+  return true;
+}
+
+std::optional<Fix> Editor::editLiterals(const Launch& launch) {
+  if (!usersOfLiteral_) {
+    auto& users = usersOfLiteral_.emplace();
+    for (const Launch& each : facts_.launches)
+      for (const Configuration& configuration : each.configurations)
+        for (const Edit& edit : configuration.resize.value_or(Resize{}).literals) users[edit.range].push_back(&each);
+  }
+  // Launches that share a constant are resized together or not at all.
+  std::vector<const Launch*> group{&launch};
+  std::map<Location, std::string> literals;
+  std::vector<Binding> bindings;
+  std::vector<Location> allowed;
+  bool proven = true;
+  for (std::size_t next = 0; next < group.size(); ++next) {
+    const Launch& member = *group[next];
+    if (member.damaged || group.size() > kMostSharers) return std::nullopt;
+    allowed.insert(allowed.end(), member.arguments.begin(), member.arguments.begin() + 2);
+    proven &= member.everyConfiguration;
+    for (const Configuration& each : member.configurations) {
+      proven &= each.resize && each.resize->literalsProven;
+      if (!needsResize(each)) continue;
+      if (!each.resize || each.resize->literals.empty()) return std::nullopt;
+      bindings.insert(bindings.end(), each.resize->bindings.begin(), each.resize->bindings.end());
+      for (const Edit& edit : each.resize->literals) {
+        if (literals.try_emplace(edit.range, edit.text).first->second != edit.text) return std::nullopt;
+        for (const Launch* user : (*usersOfLiteral_)[edit.range])
+          if (user->location.file == launch.location.file && std::ranges::count(group, user) == 0)
+            group.push_back(user);
+      }
+    }
+  }
+  for (const Binding& each : bindings) allowed.push_back(each.statement);
+  for (const Binding& each : bindings) {
+    if (!usedOnlyIn(each, allowed)) return std::nullopt;
+    // A call may hand the same name on for a second purpose.
+    const ScannedFile* scanned = each.parameter ? file(each.statement.file) : nullptr;
+    std::set<std::string_view> passed;
+    for (std::size_t i = scanned != nullptr ? scanned->tokenAt(each.statement.begin) : 0;
+         scanned != nullptr && i < scanned->tokenAt(each.statement.end); ++i)
+      if (std::ranges::count(bindings, scanned->text(i), &Binding::name) != 0 &&
+          !passed.insert(scanned->text(i)).second)
+        return std::nullopt;
+  }
+  Fix fix{titleFor(launch), proven ? Applicability::Safe : Applicability::Unsafe, {}};
+  for (const auto& [place, number] : literals) {
+    const std::string written = text(place);
+    const std::size_t digits = std::min(written.find_first_not_of("0123456789"), written.size());
+    if (!within(allowed, place.file, place.begin) || digits == 0 ||
+        written.find_first_not_of("uUlL", digits) != std::string::npos)
+      return std::nullopt;
+    if (written.substr(0, digits) != number) fix.edits.push_back({place, number + written.substr(digits)});
+  }
+  return fix;
+}
+
+std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
+  const std::optional<Resize>& first = launch.configurations.front().resize;
+  const Location& grid = launch.arguments[0];
+  const Location& block = launch.arguments[1];
+  if (!first || !first->gridFactor || !grid.valid() || !block.valid() || !launch.chevrons) return std::nullopt;
+  bool proven = launch.everyConfiguration;
+  for (const Configuration& each : launch.configurations) {
+    if (each.block != launch.configurations.front().block || !each.resize ||
+        each.resize->gridFactor != first->gridFactor)
+      return std::nullopt;
+    proven &= each.resize->rewriteProven;
+  }
+  const std::string written = text(block);
+  if (std::ranges::any_of(std::array{"++", "--", "="},
+                          [&](const char* effect) { return written.find(effect) != std::string::npos; }))
+    return std::nullopt;
+  const std::string sizes = first->block.text();
+  Fix fix{titleFor(launch),
+          proven ? Applicability::Safe : Applicability::Unsafe,
+          {{block, sizes.starts_with('(') ? "dim3" + sizes : sizes}}};
+  if (*first->gridFactor == 1) return fix;
+  const auto blocks = launch.configurations.front().grid.product();
+  const bool literal = blocks && text(grid) == std::to_string(*blocks);
+  fix.edits.push_back({grid, literal ? std::to_string(*blocks * *first->gridFactor)
+                                     : fmt::format("{} * {}", operand(grid), *first->gridFactor)});
+  return fix;
+}
+
+std::optional<Fix> Editor::resizeBlock(const Launch& launch) {
+  if (std::ranges::none_of(launch.configurations, [](const Configuration& each) { return each.resize.has_value(); }))
+    return std::nullopt;
+  auto atDefinition = editLiterals(launch);
+  if (atDefinition && atDefinition->applicability == Applicability::Safe) return atDefinition;
+  auto atLaunch = rewriteBlock(launch);
+  return atDefinition && (!atLaunch || atLaunch->applicability != Applicability::Safe) ? atDefinition : atLaunch;
+}
+
+} // namespace warplint::checks

@@ -1,0 +1,53 @@
+#include "checks/rule_context.h"
+
+namespace warplint::checks {
+namespace {
+
+void check(RuleContext& context) {
+  context.forFirst([](const Configuration& each) { return each.exceedsBounds() && !each.blockTooLarge(); },
+                   [&](const Launch& launch, const Configuration& found) {
+                     context
+                         .report(launch,
+                                 fmt::format("block of {} threads exceeds the launch bounds of '{}', which allow {}",
+                                             found.block.knownProduct(), found.kernel, found.maxThreads),
+                                 notes(found.blockTrace, {{found.bounds, "the bounds are set here"}, refusalNote()}))
+                         .fix = context.editor.resizeBlock(launch);
+                   });
+}
+
+} // namespace
+
+extern const Rule kLaunchBoundsExceeded{
+    .name = "launch-bounds-exceeded",
+    .severity = Severity::Error,
+    .summary = "The block exceeds the kernel's __launch_bounds__",
+    .explanation =
+        R"~(`__launch_bounds__` promises the compiler a largest block, and the runtime refuses a larger one. A
+block above 1024 is reported by `block-too-large` alone.)~",
+    .fix = R"~(As for `block-not-warp-multiple`.)~",
+    .faulty = R"~(__global__ void __launch_bounds__(128) clear(float* data, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) data[i] = 0;
+}
+
+cudaError_t run(float* data, int n) {
+  const int threads = 256;
+  clear<<<(n + threads - 1) / threads, threads>>>(data, n);
+  return cudaGetLastError();
+}
+)~",
+    .correct = R"~(__global__ void __launch_bounds__(128) clear(float* data, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) data[i] = 0;
+}
+
+cudaError_t run(float* data, int n) {
+  const int threads = 128;
+  clear<<<(n + threads - 1) / threads, threads>>>(data, n);
+  return cudaGetLastError();
+}
+)~",
+    .check = check,
+};
+
+} // namespace warplint::checks
