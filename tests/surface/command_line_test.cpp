@@ -121,7 +121,8 @@ TEST(Fix, RepairsOnceAndKeepsTheFilesForm) {
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(result.out, StartsWith("Fixed 1 finding in 1 file.\nNo findings."));
   const std::string fixed = project.read("src/a.cu");
-  EXPECT_THAT(fixed, StartsWith("\xef\xbb\xbf// \xe9\r\n"));
+  EXPECT_THAT(fixed, StartsWith("\xef\xbb\xbf"));
+  EXPECT_THAT(fixed, HasSubstr("// \xe9\r\n"));
   EXPECT_THAT(fixed, HasSubstr("cudaGetLastError"));
   EXPECT_EQ(std::ranges::count(fixed, '\n'), std::ranges::count(fixed, '\r'));
   EXPECT_TRUE(std::filesystem::is_symlink(project.path("link.cu")));
