@@ -13,8 +13,9 @@ namespace warplint::frontend {
 
 class Dialect {
 public:
-  /// Call it with each token on its way to the parser. It may put another in its place.
-  void watch(clang::Sema& sema, clang::Token& token);
+  /// Call it with each token on its way to the parser. True if it has put another in its place,
+  /// which the original will follow.
+  bool watch(clang::Sema& sema, clang::Token& token);
 
   /// Whether an error is about a __shared__ variable with a constructor, of which nvcc only warns.
   /// If so, the variable is restored when the next token comes.

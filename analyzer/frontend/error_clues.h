@@ -8,7 +8,7 @@
 namespace warplint::frontend {
 
 struct ErrorClues {
-  bool clashesWithPrelude = false; ///< A name of the project's collides with one that it never included.
+  bool clashesWithPrelude = false; ///< A name of the project's collides with one that it cannot really see.
   bool wantsToolkit = false;       ///< A stand-in for the toolkit lacks something.
   bool wantsTorch = false;
   /// Headers that declare names which were unknown. A missing header, or the file's includer, would have led to them.

@@ -3,6 +3,7 @@
 #include "extract/extract.h"
 #include "frontend/builtin_files.h"
 #include "frontend/compiler.h"
+#include "frontend/deferred_bodies.h"
 #include "frontend/device_pass.h"
 #include "frontend/dialect.h"
 #include "frontend/file_system.h"
@@ -27,12 +28,15 @@ using clang::SourceLocation;
 /// What is gathered while Clang runs.
 struct Record {
   const ParseJob& job;
+  const Rung& rung;
   FileSystem& files;
   Pass pass;
   llvm::DenseMap<clang::FileID, const FileSystem::Source*> projectFiles{};
   bool inProjectFile = false;
   Dialect dialect;
   std::vector<clang::Token> tokens;
+  DeferredBodies deferred{tokens};
+  const clang::Parser* parser = nullptr; ///< Until the end of the file.
   std::vector<SourceLocation> errors;
   std::vector<clang::SourceRange> inactive;
   std::map<std::string, std::uint64_t> filesRead;
@@ -49,7 +53,7 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     const bool isError = level >= clang::DiagnosticsEngine::Error;
     if (!isError && level != clang::DiagnosticsEngine::Note) return;
-    if (record_.dialect.forgives(diagnostic.getID(), diagnostic.getLocation())) return;
+    if (record_.parser != nullptr && record_.dialect.forgives(diagnostic.getID(), diagnostic.getLocation())) return;
     const bool placed = diagnostic.hasSourceManager() && diagnostic.getLocation().isValid();
     llvm::SmallString<128> message;
     if (isError || debugging()) diagnostic.FormatDiagnostic(message);
@@ -77,6 +81,11 @@ private:
   void noteError(unsigned id, llvm::StringRef message) {
     namespace diag = clang::diag;
     ErrorClues& clues = record_.pass.clues;
+    // A deferred body sees later declarations too, and misses what Dialect does.
+    if (record_.parser == nullptr && record_.rung.defersBodies &&
+        llvm::is_contained<unsigned>(
+            {diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call, diag::err_shared_var_init}, id))
+      clues.clashesWithPrelude = true;
     switch (id) {
     case diag::err_pp_include_too_deep: record_.pass.unit.outcome.failure = "its #include lines form a loop"; break;
     case diag::err_undeclared_var_use:
@@ -107,12 +116,15 @@ private:
 
 class FileWatcher : public clang::PPCallbacks {
 public:
-  FileWatcher(Record& record, const clang::SourceManager& sources) : record_(record), sources_(sources) {}
+  FileWatcher(Record& record, clang::CompilerInstance& compiler)
+      : record_(record), sources_(compiler.getSourceManager()), language_(compiler.getLangOpts()) {}
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
                         clang::FileID /*previous*/, SourceLocation /*at*/) override {
     if (reason == LexedFileChangeReason::EnterFile) enter(file, kind);
     record_.inProjectFile = record_.projectFiles.contains(file);
+    language_.DelayedTemplateParsing =
+        record_.rung.defersBodies && record_.inProjectFile && file != sources_.getMainFileID();
   }
 
   void InclusionDirective(SourceLocation /*hash*/, const clang::Token& /*keyword*/, llvm::StringRef name,
@@ -157,18 +169,23 @@ private:
 
   Record& record_;
   const clang::SourceManager& sources_;
+  clang::LangOptions& language_;
 };
 
 class BodyFilter : public clang::ASTConsumer {
 public:
-  explicit BodyFilter(const Record& record) : record_(record) {}
+  explicit BodyFilter(Record& record) : record_(record) {}
 
-  bool shouldSkipFunctionBody(clang::Decl* function) override {
-    return record_.projectFile(function->getASTContext().getSourceManager(), function->getLocation()) == nullptr;
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    const clang::ASTContext& context = declaration->getASTContext();
+    if (record_.projectFile(context.getSourceManager(), declaration->getLocation()) == nullptr) return true;
+    auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+    return function != nullptr && record_.parser != nullptr && context.getLangOpts().DelayedTemplateParsing &&
+           record_.deferred.defer(*function, record_.parser->getCurToken());
   }
 
 private:
-  const Record& record_;
+  Record& record_;
 };
 
 class LowerAction : public clang::ASTFrontendAction {
@@ -185,14 +202,16 @@ protected:
     clang::CompilerInstance& compiler = getCompilerInstance();
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     const clang::SourceManager& sources = compiler.getSourceManager();
-    preprocessor.addPPCallbacks(std::make_unique<FileWatcher>(record_, sources));
-    compiler.createSema(clang::TU_Complete, nullptr);
+    preprocessor.addPPCallbacks(std::make_unique<FileWatcher>(record_, compiler));
+    // At the end of a mere prefix, Clang instantiates no templates.
+    compiler.createSema(clang::TU_Prefix, nullptr);
     clang::Sema& sema = compiler.getSema();
     preprocessor.setTokenWatcher([&](const clang::Token& token) {
       if (!record_.inProjectFile || token.isAnnotation() || token.is(clang::tok::eof)) return;
-      record_.tokens.push_back(token);
-      // NOLINTNEXTLINE(*-const-cast): this is the parser's own variable, and the only hook that reaches it.
-      record_.dialect.watch(sema, const_cast<clang::Token&>(token));
+      const clang::Token written = token;
+      // The token is the parser's own variable, and no other hook reaches it.
+      if (record_.dialect.watch(sema, const_cast<clang::Token&>(token))) record_.tokens.push_back(token);
+      record_.tokens.push_back(written);
     });
     clang::Parser parser(preprocessor, sema, /*SkipFunctionBodies=*/true);
     preprocessor.EnterMainSourceFile();
@@ -200,18 +219,20 @@ protected:
     const clang::EnterExpressionEvaluationContext evaluated(
         sema, clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
 
-    // The parser is kept from the end of the file, where it would instantiate every template and close the scope.
     std::vector<clang::Decl*> declarations;
     auto importState = clang::Sema::ModuleImportState::NotACXX20Module;
+    clang::Scope* const topScope = sema.TUScope;
     sema.ActOnStartOfTranslationUnit();
-    while (parser.getCurToken().isNot(clang::tok::eof)) {
-      clang::Parser::DeclGroupPtrTy group;
-      if (parser.ParseTopLevelDecl(group, importState)) break;
+    record_.parser = &parser;
+    for (clang::Parser::DeclGroupPtrTy group; !parser.ParseTopLevelDecl(group, importState);) {
       if (!group) continue;
       for (clang::Decl* declaration : group.get())
         if (record_.projectFile(sources, declaration->getLocation()) != nullptr) declarations.push_back(declaration);
     }
+    record_.parser = nullptr;
     preprocessor.setTokenWatcher(nullptr);
+    sema.TUScope = topScope;
+    record_.deferred.parseThoseInUse(sema);
     if (record_.pass.unit.outcome.failure.empty()) lower(sema, declarations);
     describeBranches(sources);
   }
@@ -285,7 +306,7 @@ Pass parse(const ParseJob& job, const Rung& rung) {
   llvm::append_range(libraryFolders, rung.lastFolders);
   llvm::erase_if(libraryFolders, [&](const std::string& folder) { return isBelow(job.request.file, folder); });
   const auto files = llvm::makeIntrusiveRefCnt<FileSystem>(job.overlay, std::move(libraryFolders));
-  Record record{.job = job, .files = *files};
+  Record record{.job = job, .rung = rung, .files = *files};
   std::string& failure = record.pass.unit.outcome.failure;
   if (const auto status = files->status(job.request.file); !status || !status->isRegularFile()) {
     failure = "it cannot be read: " + (status ? "it is a folder" : status.getError().message());

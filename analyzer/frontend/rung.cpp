@@ -147,6 +147,7 @@ Rung Ladder::baseRung(std::string name) const {
 
 Rung Ladder::builtinRung() const {
   Rung rung = baseRung("built-in");
+  rung.defersBodies = !rung.prelude.isC;
   Prelude& prelude = rung.prelude;
   prelude.folders = {standInFolder("cuda"), standInFolder("cccl"), standInFolder("torch")};
   llvm::append_range(prelude.folders, standardFolders_);

@@ -25,6 +25,7 @@ struct Rung {
   std::vector<std::string> systemFolders; ///< Searched before the prelude's.
   std::vector<std::string> lastFolders;   ///< Searched after the prelude's.
   std::string settings;                   ///< Read after the prelude, so that all files can share that.
+  bool defersBodies = false;              ///< See DeferredBodies.
 };
 
 /// The real headers behind the built-in stand-ins, as far as this machine has them.

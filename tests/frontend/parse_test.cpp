@@ -100,8 +100,9 @@ TEST(Flags, QuoteFoldersServeOnlyQuotedIncludes) {
 
 TEST(ParsedUnit, HoldsTheProjectAndNoSystemHeader) {
   const TempProject shared{{"common.h", "inline void common() {}"}};
-  const TempProject project{{"a.cu", "#include <lib.h>\n#include <common.h>\n#define N 4\nint own() { return N; }"},
-                            {"system/lib.h", "inline void library() { not even C++; }"}};
+  const TempProject project{
+      {"a.cu", "#include <lib.h>\n#include <common.h>\n#define N 4\nint own() { common(); library(); return N; }"},
+      {"system/lib.h", "inline void library() { not even C++; }"}};
   ParseRequest request = requestFor(project);
   request.includeFolders = {shared.root()};
   request.systemFolders = {project.path("system")};
@@ -109,7 +110,55 @@ TEST(ParsedUnit, HoldsTheProjectAndNoSystemHeader) {
   EXPECT_EQ(parsed.errors(), 0);
   EXPECT_THAT(parsed.passes[0].declarations, ElementsAre("common", "own"));
   EXPECT_THAT(parsed.passes[0].definedFunctions, ElementsAre("common", "own"));
-  EXPECT_EQ(parsed.passes[0].tokens, "inline void common ( ) { } int own ( ) { return 4 ; } ");
+  EXPECT_EQ(parsed.passes[0].tokens,
+            "inline void common ( ) { } int own ( ) { common ( ) ; library ( ) ; return 4 ; } ");
+}
+
+Parsed parseWithHeader(const std::string& header, const std::string& code) {
+  const TempProject project{{"a.h", header}, {"a.cu", "#include \"a.h\"\n" + code}};
+  return parse(requestFor(project));
+}
+
+TEST(DeferredBodies, AreParsedIfCodeInUseNamesThem) {
+  const Parsed parsed = parseWithHeader(R"(
+    inline int unused(int);
+    inline int inner(int a, int b) { return a + b; }
+    inline int viaTemplate() { return 1; }
+    inline int viaConstructor() { return 1; }
+    template <class T> int generic() { return viaTemplate(); }
+    struct S { S() { viaConstructor(); } int method(int a) { return inner(a, field); } int field; };
+    inline int unused(int) { return broken(); }
+    inline void hostPrints() { printf("%d", broken); }
+    inline __device__ void devicePrints() { printf(""); })",
+                                        "int f(S s) { return s.method(generic<int>()); }");
+  EXPECT_EQ(parsed.errors(), 0);
+  EXPECT_THAT(parsed.passes[0].definedFunctions,
+              ElementsAre("inner", "viaTemplate", "viaConstructor", "devicePrints", "f"));
+}
+
+TEST(DeferredBodies, AreParsedIfTheyLeadToALaunch) {
+  const Parsed parsed = parseWithHeader(kernel + R"(
+    inline void launches() { k<<<1, {2, 2}>>>(); }
+    inline void checks() { launches(); }
+    template <int N> void generic() { k<<<1, {N, 2}>>>(); })",
+                                        "");
+  EXPECT_EQ(parsed.errors(), 0);
+  EXPECT_EQ(parsed.passes[0].launches.size(), 2);
+  EXPECT_THAT(parsed.passes[0].definedFunctions, Contains("checks"));
+}
+
+TEST(DeferredBodies, AreNotSpoiledByLaterDeclarations) {
+  const Parsed parsed =
+      parseWithHeader("int width;\ninline int f() { return width; }",
+                      "namespace other { int width; }\nusing namespace other;\nint g() { return f(); }");
+  EXPECT_EQ(parsed.errors(), 0);
+  EXPECT_THAT(parsed.passes.back().definedFunctions, ElementsAre("f", "g"));
+}
+
+TEST(DeferredBodies, ShowTheirErrors) {
+  EXPECT_EQ(parseWithHeader("inline int f() { return absent; }", "int g() { return f(); }").errors(), 1);
+  EXPECT_GT(parseWithHeader("inline void unclosed() { {", "int g() { return 1; }").errors(), 0);
+  EXPECT_GT(parseWithHeader("template <class T> void unclosed() { {", "int g() { return 1; }").errors(), 0);
 }
 
 TEST(ParsedUnit, LeavesFunctionTemplatesUninstantiated) {

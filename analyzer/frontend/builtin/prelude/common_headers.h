@@ -1,4 +1,4 @@
-// The standard headers that most CUDA programs use, so that one precompiled header serves them all.
+// The headers that most CUDA programs use, so that one precompiled header serves them all.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -47,3 +47,9 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdint.h>
+#include "../cuda/small_float_types.h"
+
+// libstdc++ keeps a unique_ptr in a tuple, which is slow to instantiate and serves only bodies that are skipped.
+#if defined(__GLIBCXX__) && __cplusplus <= 202002L
+template <class T, class U> class std::tuple<T*, std::default_delete<U>> { T* __pointer; };
+#endif
