@@ -1,0 +1,4 @@
+include(../surface/PythonTests.cmake)
+
+warplint_python_tests(Packaging test_install)
+warplint_python_tests(Packaging test_pre_commit)
