@@ -49,7 +49,8 @@ TEST(VerifierTrace, NamesKernelsAsTheAnalyzerDoes) {
 }
 
 Result output(const std::vector<std::string>& references, const std::string& now) {
-  return compareOutput(references, now, {{250, 256}}).result;
+  const Echoes echoes{{{250, 256}}, {{"src/a.cu", {{{3, 3}, {3, 5}}}}}};
+  return compareOutput(references, now, echoes).result;
 }
 
 TEST(VerifierOutput, PassesOverOrderTimingsAndAddresses) {
@@ -58,6 +59,7 @@ TEST(VerifierOutput, PassesOverOrderTimingsAndAddresses) {
   EXPECT_EQ(output({"Elapsed time:   0.25\n"}, "Elapsed time: 100.5\n"), Result::Same);
   EXPECT_EQ(output({"at 0x7f1200000000\n", "at 0x7f3400000000\n"}, "at 0x7fab00000000\n"), Result::Same);
   EXPECT_EQ(output({"blocks of 250 threads\n"}, "blocks of 256 threads\n"), Result::Same);
+  EXPECT_EQ(output({"a.cu:40: done\n"}, "a.cu:42: done\n"), Result::Same);
 }
 
 TEST(VerifierOutput, FindsChangedResults) {
@@ -65,6 +67,8 @@ TEST(VerifierOutput, FindsChangedResults) {
   EXPECT_EQ(output({"sum 7.5 in 0.25 ms\n"}, "sum 8.5 in 0.25 ms\n"), Result::Different);
   EXPECT_EQ(output({"ran 3 times\n"}, "ran 4 times\n"), Result::Different);
   EXPECT_EQ(output({"count 250\n"}, "count 256\n"), Result::Different);
+  EXPECT_EQ(output({"count 40\n"}, "count 42\n"), Result::Different);
+  EXPECT_EQ(output({"a.cu:40: sum 7\n"}, "a.cu:42: sum 8\n"), Result::Different);
   EXPECT_EQ(output({"checksum 0x1234567890ab\n"}, "checksum 0x1234567890ac\n"), Result::Different);
   EXPECT_EQ(output({"hello\n"}, "hello\nhello\n"), Result::Different);
   EXPECT_EQ(output({"1.5\n"}, "nan\n"), Result::Different);

@@ -108,6 +108,8 @@ Run readRun(Observation observation);
 
 /// "ns::fill" for the symbol of ns::fill<float>(float*).
 std::string kernelName(const std::string& symbol);
+inline constexpr int captureInvalidated = 901;
+
 /// "cudaErrorIllegalAddress" for 700.
 std::string statusName(int status);
 /// Whether a program's output holds the name or the text of that error.

@@ -26,8 +26,11 @@ struct Comparison {
   }
 };
 
-/// Numbers that a program may print because they are its launch configuration: each is an old and a new value.
-using Echoes = std::set<std::pair<std::uint64_t, std::uint64_t>>;
+/// Numbers that a program may print, and that change with the fix itself.
+struct Echoes {
+  std::set<std::pair<std::uint64_t, std::uint64_t>> sizes; ///< Of grids and blocks: the old and the new.
+  Changes lines;                                           ///< For __LINE__.
+};
 
 /// Lines may come in any order. Timings and addresses are passed over.
 Comparison compareOutput(const std::vector<std::string>& references, const std::string& output, const Echoes& echoes);

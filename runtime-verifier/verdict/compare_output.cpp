@@ -15,7 +15,10 @@ struct Number {
   std::string text;
   double value = 0;
 
-  [[nodiscard]] bool isAddress() const { return text.starts_with("0x") && text.size() >= 11; }
+  [[nodiscard]] bool isLongHex() const { return text.starts_with("0x") && text.size() >= 11; }
+  [[nodiscard]] bool isAddress() const {
+    return text.size() == 14 && (text.starts_with("0x7") || text.starts_with("0x5"));
+  }
   [[nodiscard]] bool isFraction() const {
     return !text.starts_with("0x") && text.find_first_of(".eE") != std::string::npos;
   }
@@ -116,6 +119,15 @@ const Line* surplus(const Shapes& more, const Shapes& fewer) {
 
 bool sameShapes(const Shapes& a, const Shapes& b) { return surplus(a, b) == nullptr && surplus(b, a) == nullptr; }
 
+bool isEcho(std::string_view line, std::uint64_t old, std::uint64_t now, const Echoes& echoes) {
+  if (old == now) return false;
+  if (echoes.sizes.contains({old, now}) && mentions(line, {"thread", "block", "grid"})) return true;
+  return std::ranges::any_of(echoes.lines, [&](const auto& file) {
+    return follow(file.second, old).after.holds(now) &&
+           (mentions(line, {"line"}) || contains(line, fs::path(file.first).filename().string()));
+  });
+}
+
 Comparison compareNumber(const std::vector<const Line*>& references, const Line& line, std::size_t index,
                          const Echoes& echoes) {
   const Number& first = references[0]->numbers[index];
@@ -129,10 +141,10 @@ Comparison compareNumber(const std::vector<const Line*>& references, const Line&
     varies = varies || reference->numbers[index].text != first.text;
   }
   if (!varies && number.text == first.text) return {};
-  if (varies && first.isAddress() && number.isAddress()) return {Result::Same, "but for addresses"};
-  if (!varies && echoes.contains({toNumber(first.text), toNumber(number.text)}) && !first.isFraction() &&
-      mentions(line.text, {"thread", "block", "grid"}))
-    return {Result::Same, "but for the launch configuration that it prints"};
+  if (varies ? first.isLongHex() && number.isLongHex() : first.isAddress() && number.isAddress())
+    return {Result::Same, "but for addresses"};
+  if (!varies && !first.isFraction() && isEcho(line.text, toNumber(first.text), toNumber(number.text), echoes))
+    return {Result::Same, "but for the launch sizes or line numbers that it prints"};
 
   const std::string change = text("{} became {}", quotation(references[0]->text), quotation(line.text));
   if (!first.isFraction() || !number.isFraction()) {

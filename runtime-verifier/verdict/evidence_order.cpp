@@ -32,7 +32,8 @@ Reaction react(const Run& run, const Run& normal, std::size_t failedEvent, bool 
   const bool named = namesStatus(run.output(), status) && (failsAnyway || !namesStatus(normal.output(), status));
   const bool complains = wasRead && split(run.ending.err, '\n').size() > split(normal.ending.err, '\n').size();
   const bool stops = !goesOn && !run.ending.succeeded() && (failsAnyway || run.ending.status != normal.ending.status);
-  const bool reported = named || complains || stops;
+  // A refused launch spoils a stream capture. The next call's report of that says nothing of the launch.
+  const bool reported = named || ((complains || stops) && !namesStatus(run.output(), captureInvalidated));
   const char* word = reported                                    ? "reported"
                      : run.ending.status == normal.ending.status ? "unnoticed"
                                                                  : "not reported; fails later";

@@ -108,16 +108,16 @@ Focus Trial::focus(const Subject& subject) {
 }
 
 Echoes Trial::echoes() {
-  Echoes echoes;
+  Echoes echoes{{}, changes_};
   const std::vector<Launch>& old = before().launches;
   const std::vector<Launch>& now = after().launches;
   for (std::size_t i = 0; i < std::min(old.size(), now.size()); ++i) {
     for (const Dim Launch::* part : {&Launch::grid, &Launch::block}) {
       const Dim& from = old[i].*part;
       const Dim& to = now[i].*part;
-      echoes.insert({{from.x, to.x}, {from.y, to.y}, {from.z, to.z}, {from.count(), to.count()}});
+      echoes.sizes.insert({{from.x, to.x}, {from.y, to.y}, {from.z, to.z}, {from.count(), to.count()}});
     }
-    echoes.emplace(old[i].threads(), now[i].threads());
+    echoes.sizes.emplace(old[i].threads(), now[i].threads());
   }
   return echoes;
 }
@@ -182,7 +182,7 @@ MemoryErrors Trial::memcheck(const std::string& version) {
 bool isRefused(const Launch& launch) {
   const bool earlierFault =
       launch.status == 700 || launch.status == 702 || (launch.status >= 710 && launch.status <= 719);
-  return launch.status != 0 && !earlierFault && launch.status != 901;
+  return launch.status != 0 && !earlierFault && launch.status != captureInvalidated;
 }
 
 bool hasPartialWarp(const Launch& launch) {
