@@ -94,6 +94,10 @@ int verify(const Options& options, Report& report) {
   const Scratch scratch;
   const Project project = loadProject(options, scratch.path());
   Bench bench{findGpu(), {}, scratch.path(), {}, showProgress};
+  if (bench.gpu.unusable.empty()) bench.toolkit = findToolkit();
+  if (bench.toolkit.cudaRelease > bench.gpu.cudaRelease)
+    bench.gpu.unusable = text("the driver runs CUDA {} at most, and {} is from CUDA {}", bench.gpu.cudaRelease,
+                              bench.toolkit.nvcc.string(), bench.toolkit.cudaRelease);
   if (!bench.gpu.unusable.empty()) {
     report.errors.push_back(text("no usable GPU, so nothing was verified: {}", bench.gpu.unusable));
     return noGpu;
@@ -102,7 +106,7 @@ int verify(const Options& options, Report& report) {
   if (const std::size_t leftOut = project.versions.at("before").tree.leftOut; leftOut > 0)
     say(text("{} is large, so its copy lacks {}; with --run all is copied", project.root().string(),
              counted(leftOut, "file or folder", "files or folders")));
-  bench.toolkit = findToolkit();
+
   bench.tracer = std::async(std::launch::async, buildTracer, bench.toolkit, scratch.path() / "tracer");
   report.gpu = bench.gpu.name;
   report.root = project.root().lexically_proximate(fs::current_path());

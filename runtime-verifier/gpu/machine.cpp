@@ -45,13 +45,15 @@ Gpu findGpu() {
   int device = 0;
   int major = 0;
   int minor = 0;
+  int version = 0;
   std::array<char, 256> name{};
   int status = callDriver(driver, "cuInit", 0U);
   if (status == 0) status = callDriver(driver, "cuDeviceGet", &device, 0);
   if (status == 0) status = callDriver(driver, "cuDeviceGetName", name.data(), int{name.size() - 1}, device);
   if (status == 0) status = callDriver(driver, "cuDeviceGetAttribute", &major, majorAttribute, device);
   if (status == 0) status = callDriver(driver, "cuDeviceGetAttribute", &minor, minorAttribute, device);
-  if (status == 0) return {"", name.data(), 10 * major + minor};
+  if (status == 0) status = callDriver(driver, "cuDriverGetVersion", &version);
+  if (status == 0) return {"", name.data(), 10 * major + minor, version / 1000};
   const char* words = nullptr;
   callDriver(driver, "cuGetErrorString", status, &words);
   return {text("the driver says: {}", words != nullptr ? words : text("error {}", status))};
@@ -61,6 +63,9 @@ Toolkit findToolkit() {
   Toolkit toolkit;
   toolkit.nvcc = findNvcc();
   if (toolkit.nvcc.empty()) throw Error("cannot find nvcc; install the CUDA toolkit, or set CUDA_HOME");
+  const std::string about = execute({{toolkit.nvcc, "--version"}, {}, {}}).out;
+  if (const std::size_t at = about.find("release "); at != std::string::npos)
+    toolkit.cudaRelease = static_cast<int>(toNumber(about.substr(at + 8)));
   toolkit.addr2line = findProgram("addr2line");
   if (toolkit.addr2line.empty()) throw Error("cannot find addr2line; install binutils");
   toolkit.sanitizer = findProgram("compute-sanitizer", toolkit.nvcc.parent_path());

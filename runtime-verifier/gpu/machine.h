@@ -12,12 +12,14 @@ struct Gpu {
   std::string unusable; ///< The reason; empty if there is a GPU.
   std::string name;
   int architecture = 0; ///< 90 for sm_90.
+  int cudaRelease = 0;  ///< The newest major release of CUDA that the driver runs.
 };
 
 Gpu findGpu();
 
 struct Toolkit {
   fs::path nvcc;
+  int cudaRelease = 0; ///< 0 if nvcc does not say.
   fs::path addr2line;
   fs::path cuptiHeaders;
   fs::path cuptiLibrary;

@@ -131,6 +131,14 @@ TEST_F(VerifierWithToolkit, RunsAProjectsCommandsInACopyAndLeavesNothingBehind) 
   EXPECT_TRUE(fs::is_empty(temporary.path()));
 }
 
+TEST_F(VerifierWithToolkit, ADriverTooOldForTheToolkitIsNoUsableGpu) {
+  const Folder folder{{"a.cu", "int main() {}"}};
+  const Ending ending = runVerifier({"--before", "a.cu", "--after", "a.cu"}, folder.path(),
+                                    {{"LD_LIBRARY_PATH", FAKE_DRIVER_FOLDER}, {"FAKE_DRIVER_IS_OLD", "1"}});
+  EXPECT_EQ(ending.status, 3);
+  EXPECT_HOLDS(ending.err, "the driver runs CUDA 11 at most");
+}
+
 TEST_F(VerifierWithToolkit, PrintfProbeTakesEveryKindOfArgument) {
   const Folder folder{{"a.cu", R"(#include <cstdio>
     enum class Colour : char { Red };
