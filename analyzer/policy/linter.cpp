@@ -147,6 +147,7 @@ void Linter::lintGroup(engine::Options options, const Config& config, const Sour
   if (options.cudaPath.empty()) options.cudaPath = config.cudaPath;
   Report report = engine_.lint(options, sources);
   roots_.insert(report.root);
+  if (options.analysis.rules.empty()) report.notices.emplace_back("no rule is selected, so nothing can be found");
 
   // A subfolder may have settings of its own. Its files are linted again under those, as if they had been named.
   const std::set<std::string> done(total.files.begin(), total.files.end());
@@ -191,8 +192,12 @@ std::vector<bool> Linter::baselined(const Report& report, const std::vector<Iden
 std::vector<bool> Linter::untouched(const Report& report, std::vector<Identity> identities, const Sources& sources) {
   if (!earlierFindings_) {
     engine::Options options = request_.engine;
-    // The earlier tree could fall into other shards.
-    if (options.shardCount > 1) options.paths = report.files;
+    // A file gets the same findings alone as with its tree, and only those with findings now are of interest.
+    options.paths.clear();
+    for (const Finding& finding : report.findings)
+      if (options.paths.empty() || options.paths.back() != finding.location.file)
+        options.paths.push_back(finding.location.file);
+    options.withIncluders = false;
     options.shardIndex = options.shardCount = 1;
     const Report earlier = lintAndSuppress(options, *earlierSources_);
     earlierFindings_ = identify(earlier, *earlierSources_);

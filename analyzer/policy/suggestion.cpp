@@ -7,7 +7,7 @@
 namespace warplint::policy {
 
 std::string closestName(std::string_view word, const std::vector<std::string>& names) {
-  std::size_t best = std::clamp<std::size_t>(word.size() / 3, 1, 3) + 1;
+  std::size_t best = std::min<std::size_t>(word.size() / 3, 3) + 1;
   std::string closest;
   for (const std::string& name : names)
     if (const unsigned distance = llvm::StringRef(word).edit_distance_insensitive(name); distance < best) {

@@ -70,6 +70,11 @@ TEST(CommandLine, PassesOnCompilerFlagsAndChoosesRules) {
   EXPECT_THAT(found(project, {"--select=unchecked-launch", "--", "-DSIZE=37"}), ElementsAre("a.cu:3 unchecked-launch"));
 }
 
+TEST(CommandLine, SaysSoWhenNoRuleIsLeft) {
+  const TempProject project{{"a.cu", kTooLarge}};
+  EXPECT_THAT(lint(project, {"--ignore", "all"}).err, HasSubstr("no rule is selected"));
+}
+
 TEST(CommandLine, RequireCompleteFailsOnALaunchThatWasNotAnalyzed) {
   const TempProject project{{"a.cu", kKernel + "}} ) class [ k<<<1, 32>>>(); ("}, {"b.cu", kClean}};
   EXPECT_THAT(lint(project).out, HasSubstr("a.cu:2:14: not analyzed: "));
