@@ -98,6 +98,17 @@ TEST_P(VerifierCase, OnGpu) {
   check(ending.status, ending.out);
 }
 
+TEST(VerifierReaction, ACheckNeedNotNameTheErrorNorStop) {
+  const auto outcomeIfItPrints = [](const std::string& line) {
+    RecordedLab lab(Json::parse(readFile(testFolder / "recordings/discarded.json")));
+    for (auto& [experiment, run] : lab.runs)
+      if (experiment.starts_with("after refuse")) run.ending.out = line;
+    return judge(lab.judged, lab).verdicts.at(0).evidence.outcome;
+  };
+  EXPECT_EQ(outcomeIfItPrints("CUDA error 1\n"), Outcome::Confirmed);
+  EXPECT_EQ(outcomeIfItPrints("sum 0\n"), Outcome::Refuted);
+}
+
 INSTANTIATE_TEST_SUITE_P(Cases, VerifierCase, testing::ValuesIn(expectations()),
                          [](const auto& each) { return replaceAll(each.param.name, "-", "_"); });
 

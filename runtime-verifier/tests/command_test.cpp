@@ -101,14 +101,16 @@ protected:
 
 TEST_F(VerifierWithToolkit, JudgesEachProgramOfATreeAndShowsWhatWentWrong) {
   const std::string fine = "int main() { return 0; }";
+  const std::string broken = "int main() { return misspelt; }";
+  const std::string hang = "#include <unistd.h>\nint main() { sleep(600); }";
   const std::string crash =
       "#include <stdio.h>\n#include <stdlib.h>\nint main() { fputs(\"last words\", stderr); abort(); }";
   const Folder folder{{"old/breaks.c", fine},
-                      {"new/breaks.c", "int main() { return misspelt; }"},
+                      {"new/breaks.c", broken},
                       {"old/crashes.c", fine},
                       {"new/crashes.c", crash},
                       {"old/hangs.c", fine},
-                      {"new/hangs.c", "#include <unistd.h>\nint main() { sleep(600); }"},
+                      {"new/hangs.c", hang},
                       {"old/unbuilt.c", "int main() { return neverbuilt; }"},
                       {"new/unbuilt.c", fine}};
   const Ending ending = verify(folder, {"--timeout", "3"});
@@ -150,10 +152,10 @@ TEST_F(VerifierWithToolkit, PrintfProbeTakesEveryKindOfArgument) {
       both(1);
     }
     int main() { printf("host\n"); })"}};
-  const Ending built =
-      execute({{findToolkit().nvcc, "-ptx", "-include", VERIFIER_TESTS "/../tracer/printf_probe.cuh", "a.cu"},
-               folder.path(),
-               {}});
+  const Ending built = execute(
+      {{findToolkit().nvcc, "-ptx", "-include", fs::path(VERIFIER_TESTS) / "../tracer/printf_probe.cuh", "a.cu"},
+       folder.path(),
+       {}});
   ASSERT_EQ(built.status, 0) << built.err;
   EXPECT_HOLDS(readFile(folder.path() / "a.ptx"), "warplint_probe");
 }

@@ -17,6 +17,13 @@ struct Reaction {
 
 bool readsError(const Event& event) { return event.kind == Event::Kind::Status && event.status != 0; }
 
+/// Lines on standard error, and those on standard output that speak of an error.
+std::size_t complaints(const Ending& ending) {
+  return split(ending.err, '\n').size() + std::ranges::count_if(split(ending.out, '\n'), [](std::string_view line) {
+           return contains(line, "error") || contains(line, "Error") || contains(line, "ERROR");
+         });
+}
+
 /// A program that merely finds its results wrong has not reported the failure. It must name the error, or be seen to
 /// act on it: by a complaint after reading the status, or by stopping at once.
 Reaction react(const Run& run, const Run& normal, std::size_t failedEvent, bool failsAnyway) {
@@ -30,7 +37,7 @@ Reaction react(const Run& run, const Run& normal, std::size_t failedEvent, bool 
     return event.isWork() || event.kind == Event::Kind::EndCapture || (event.isWait() && !cleansUp);
   });
   const bool named = namesStatus(run.output(), status) && (failsAnyway || !namesStatus(normal.output(), status));
-  const bool complains = wasRead && split(run.ending.err, '\n').size() > split(normal.ending.err, '\n').size();
+  const bool complains = wasRead && complaints(run.ending) > complaints(normal.ending);
   const bool stops = !goesOn && !run.ending.succeeded() && (failsAnyway || run.ending.status != normal.ending.status);
   // A refused launch spoils a stream capture. The next call's report of that says nothing of the launch.
   const bool reported = named || ((complains || stops) && !namesStatus(run.output(), captureInvalidated));
