@@ -60,7 +60,8 @@ public:
   Accountant(project::Project& project, ProjectCodebase& codebase, const UnitLoader& loader)
       : project_(project), codebase_(codebase), loader_(loader) {}
 
-  Report run(link::Analysis analysis, const std::vector<FileId>& files) {
+  Report run(IsolatedAnalysis result, const std::vector<FileId>& files) {
+    link::Analysis& analysis = result.analysis;
     report_.root = project_.root();
     for (const FileId id : files) report_.files.push_back(project_.graph().file(id).path);
     const auto isReported = [&](const auto& item) {
@@ -74,7 +75,7 @@ public:
     }
     std::map<std::string, std::vector<LaunchSummary>> rows;
     for (LaunchSummary& launch : analysis.launches) rows[launch.location.file].push_back(std::move(launch));
-    for (const FileId id : files) addFile(id, std::move(rows[project_.graph().file(id).path]));
+    for (const FileId id : files) addFile(id, std::move(rows[project_.graph().file(id).path]), result.failures[id]);
     for (const auto& [id, stored] : loader_.loaded()) {
       const ir::Unit& unit = stored->unit;
       if (unit.outcome.failure.empty())
@@ -87,12 +88,12 @@ public:
   }
 
 private:
-  void addFile(FileId id, std::vector<LaunchSummary> rows) {
+  void addFile(FileId id, std::vector<LaunchSummary> rows, std::string reason) {
     const project::IndexedFile& file = project_.graph().file(id);
     if (!file.readable) return report_.failures.push_back({file.path, "the file cannot be read"});
     const std::vector<FileId>& contexts = codebase_.contexts(id);
     std::optional<std::vector<Location>> inactive;
-    std::string reason;
+    if (!reason.empty()) report_.failures.push_back({file.path, reason});
     for (const FileId context : contexts) {
       const ParseOutcome& outcome = loader_.loaded().at(context)->unit.outcome;
       if (reason.empty()) reason = outcome.failure;
@@ -159,9 +160,9 @@ private:
 
 } // namespace
 
-Report account(link::Analysis analysis, const std::vector<FileId>& files, project::Project& project,
+Report account(IsolatedAnalysis result, const std::vector<FileId>& files, project::Project& project,
                ProjectCodebase& codebase, const UnitLoader& loader) {
-  return Accountant(project, codebase, loader).run(std::move(analysis), files);
+  return Accountant(project, codebase, loader).run(std::move(result), files);
 }
 
 void dropOutdated(Report& report, const project::IncludeGraph& graph, const Sources& sources) {

@@ -145,16 +145,17 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
   project::Usage usage(project);
   const std::vector<project::FileId> files = shareOf(reportedFiles(project, usage, selection, options), project, usage,
                                                      options.shardIndex - 1, options.shardCount);
-  std::vector<std::string> paths;
-  for (const project::FileId id : files) {
-    paths.push_back(project.graph().file(id).path);
-    project.build().lists(paths.back()); // A broken database is an error even where nothing needs parsing.
-  }
+  // A broken database is an error even where nothing needs parsing.
+  for (const project::FileId id : files) project.build().lists(project.graph().file(id).path);
   UnitLoader loader(project, usage.bundles(), options, overlay, run.cache, units, freshness);
   ProjectCodebase codebase(project, usage, loader);
   codebase.prepare(files);
-  Report report = account(link::analyze(codebase, paths, options.analysis, run.sources, options.jobs), files, project,
-                          codebase, loader);
+  std::vector<project::FileId> mattering = files;
+  std::erase_if(mattering, [&](project::FileId id) { return codebase.contexts(id).empty(); });
+  const auto link = [&](const std::vector<project::FileId>& some, unsigned jobs) {
+    return link::analyze(codebase, codebase.pathsOf(some), options.analysis, run.sources, jobs);
+  };
+  Report report = account(analyzeInWorkers(mattering, options, loader, link), files, project, codebase, loader);
   dropOutdated(report, project.graph(), run.sources);
   if (recordable) recordRun(run.cache, key, project, loader, report);
   run.parsed |= loader.parsedAny();

@@ -23,9 +23,9 @@ public:
   link::UnitTraits traits(const std::string& unit) override;
   std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) override;
 
-private:
   [[nodiscard]] std::vector<std::string> pathsOf(const std::vector<project::FileId>& ids) const;
 
+private:
   project::Project& project_;
   project::IncludeGraph& graph_;
   project::Usage& usage_;

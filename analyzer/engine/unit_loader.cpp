@@ -37,7 +37,7 @@ void UnitMemory::trim() {
 UnitLoader::UnitLoader(project::Project& project, project::Bundles& bundles, const Options& options,
                        const Overlay& overlay, const Cache& cache, UnitMemory& memory, Freshness& freshness)
     : project_(project), bundles_(bundles), options_(options), overlay_(overlay), cache_(cache), memory_(memory),
-      freshness_(freshness) {}
+      freshness_(freshness), jobs_(options.jobs) {}
 
 std::vector<const project::IndexedFile*> UnitLoader::followersOf(FileId id) {
   std::vector<const project::IndexedFile*> files;
@@ -73,6 +73,7 @@ bool UnitLoader::recall(FileId id) {
   if (auto stored = memory_.find(file, project::hashOf(key))) {
     if (freshness_.holds(stored->dependencies)) {
       loaded_[id] = std::move(stored);
+      remembered_.insert(id);
       return true;
     }
     if (overlay_.contains(file)) return false; // The user is typing.
@@ -106,13 +107,14 @@ void UnitLoader::fail(FileId id, std::string reason) {
 }
 
 /// Runs in a worker.
-std::string UnitLoader::build(FileId id, const std::string& headerFolder) {
+std::string UnitLoader::build(FileId id) {
+  prepareHeap(options_.limits.memoryMegabytes);
   const std::int64_t startedAt = project::fileClock();
   const Sources originals(overlay_);
   const Overlay bundled = project::bundledTexts(project_.graph().file(id), followersOf(id), originals);
   Overlay texts = bundled;
   texts.insert(overlay_.begin(), overlay_.end());
-  StoredUnit stored{{}, frontend::buildUnit(project_.requestFor(id), texts, headerFolder)};
+  StoredUnit stored{{}, frontend::buildUnit(project_.requestFor(id), texts, *headerFolder_)};
 
   ParseOutcome& outcome = stored.unit.outcome;
   bool unsaved = false;
@@ -138,16 +140,51 @@ void UnitLoader::parse(std::vector<FileId> units) {
       sizes[id] += graph.file(file).size * (1 + bundles_.followersOf(id).size());
   std::ranges::stable_sort(units, std::greater(), [&](FileId id) { return sizes[id]; });
 
-  const std::string headers = cache_.headerFolder();
-  const auto task = [&](std::size_t index) { return build(units[index], headers); };
-  const unsigned total = parsed_ + static_cast<unsigned>(units.size());
-  runInWorkers(units.size(), options_.jobs, options_.limits, task, [&](std::size_t index, WorkerResult result) {
-    if (result.failure.empty() && !accept(units[index], result.bytes, true))
-      result.failure = "the parser stopped early";
-    if (!result.failure.empty()) fail(units[index], std::move(result.failure));
-    ++parsed_;
-    if (options_.progress) options_.progress(parsed_, total, graph.file(units[index]).path);
-  });
+  prepareHeaderFolder();
+  const auto task = [&](std::size_t index) { return build(units[index]); };
+  const std::size_t total = parsed_.size() + units.size();
+  const auto finished = [&](std::size_t index, const WorkerResult& result) {
+    if (!result.failure.empty())
+      fail(units[index], "the parser " + result.failure);
+    else if (!accept(units[index], result.bytes, true))
+      fail(units[index], "the parser stopped early");
+    noteParsed(units[index], total);
+  };
+  runInWorkers(units.size(), jobs_, {options_.limits.seconds, options_.limits.memoryMegabytes}, task, finished);
+}
+
+void UnitLoader::noteParsed(FileId id, std::size_t total) {
+  parsed_.insert(id);
+  if (options_.progress && !inherited_)
+    options_.progress(static_cast<unsigned>(parsed_.size()), static_cast<unsigned>(total),
+                      project_.graph().file(id).path);
+}
+
+void UnitLoader::prepareHeaderFolder() {
+  if (!headerFolder_) headerFolder_ = cache_.headerFolder();
+}
+
+void UnitLoader::startHandOver(unsigned jobs) {
+  jobs_ = jobs;
+  inherited_.emplace();
+  for (const auto& [id, stored] : loaded_) inherited_->insert(id);
+}
+
+std::vector<LoadedUnit> UnitLoader::handOver() {
+  std::vector<LoadedUnit> units;
+  for (const auto& [id, stored] : loaded_) {
+    if (inherited_->contains(id)) continue;
+    units.push_back({id, parsed_.contains(id), remembered_.contains(id) ? "" : archive::write(*stored)});
+  }
+  return units;
+}
+
+void UnitLoader::adopt(const std::vector<LoadedUnit>& units) {
+  for (const LoadedUnit& unit : units) {
+    if (loaded_.contains(unit.id)) continue;
+    if (!accept(unit.id, unit.bytes, true)) load({unit.id});
+    if (unit.parsed) noteParsed(unit.id, parsed_.size() + 1);
+  }
 }
 
 bool UnitLoader::reads(FileId unit, FileId file) const {

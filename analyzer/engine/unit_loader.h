@@ -18,6 +18,15 @@ struct StoredUnit {
   auto fields() { return std::tie(dependencies, unit); }
 };
 
+/// A unit on its way from the worker that needed it to the process that keeps it.
+struct LoadedUnit {
+  project::FileId id = 0;
+  bool parsed = false; ///< And not taken from the cache.
+  std::string bytes;   ///< Of a StoredUnit; none if the worker took it from the memory that it inherited.
+
+  auto fields() { return std::tie(id, parsed, bytes); }
+};
+
 /// The units of earlier runs in this process: the latest for each file.
 class UnitMemory {
 public:
@@ -49,14 +58,22 @@ public:
   [[nodiscard]] const std::map<project::FileId, std::shared_ptr<const StoredUnit>>& loaded() const { return loaded_; }
   /// Whether the parse of a loaded unit really read `file`.
   [[nodiscard]] bool reads(project::FileId unit, project::FileId file) const;
-  [[nodiscard]] bool parsedAny() const { return parsed_ != 0; }
+  [[nodiscard]] bool parsedAny() const { return !parsed_.empty(); }
+
+  /// Before workers that load are started, since a temporary folder must belong to this process.
+  void prepareHeaderFolder();
+  /// In such a worker: from now on, note what is loaded, with `jobs` parsers at a time.
+  void startHandOver(unsigned jobs);
+  std::vector<LoadedUnit> handOver();
+  void adopt(const std::vector<LoadedUnit>& units);
 
 private:
+  void noteParsed(project::FileId id, std::size_t total);
   bool recall(project::FileId id);
   bool accept(project::FileId id, std::string_view bytes, bool justParsed);
   void fail(project::FileId id, std::string reason);
   void parse(std::vector<project::FileId> units);
-  std::string build(project::FileId id, const std::string& headerFolder);
+  std::string build(project::FileId id);
   std::vector<const project::IndexedFile*> followersOf(project::FileId id);
   std::string keyOf(project::FileId id);
 
@@ -68,7 +85,11 @@ private:
   UnitMemory& memory_;
   Freshness& freshness_;
   std::map<project::FileId, std::shared_ptr<const StoredUnit>> loaded_;
-  unsigned parsed_ = 0;
+  std::set<project::FileId> parsed_;
+  std::set<project::FileId> remembered_;
+  std::optional<std::set<project::FileId>> inherited_; ///< Set in a worker: what its parent had loaded.
+  std::optional<std::string> headerFolder_;
+  unsigned jobs_;
 };
 
 } // namespace warplint::engine

@@ -25,6 +25,7 @@
 #include <fstream>
 #include <limits>
 #include <list>
+#include <optional>
 
 namespace warplint::engine {
 namespace {
@@ -50,23 +51,7 @@ rlim_t inheritedBytes() {
   return pages.back() * static_cast<rlim_t>(::sysconf(_SC_PAGESIZE));
 }
 
-/// A parse touches tens of megabytes once. Huge pages spare it most page faults, a tenth of its time.
-void prepareHeap([[maybe_unused]] const Limits& limits) {
-#ifdef __GLIBC__
-  constexpr std::uintptr_t hugePage = 2U << 20U;
-  ::mallopt(M_ARENA_MAX, 1);
-  ::mallopt(M_MMAP_THRESHOLD, 16 * hugePage);
-  ::mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
-  ::mallopt(M_TOP_PAD, static_cast<int>(std::min(limits.memoryMegabytes / 8, 256U) << 20U));
-  const std::uintptr_t begin = (reinterpret_cast<std::uintptr_t>(::sbrk(0)) / hugePage + 1) * hugePage;
-  void* volatile growth = std::malloc(4 * hugePage);
-  if (const auto end = reinterpret_cast<std::uintptr_t>(::sbrk(0)); end > begin)
-    ::madvise(reinterpret_cast<void*>(begin), end - begin, MADV_HUGEPAGE);
-  std::free(growth);
-#endif
-}
-
-void confine(const Limits& limits) {
+void confine(const WorkerLimits& limits) {
   // The editor speaks through standard input and output.
   const int nowhere = ::open("/dev/null", O_RDWR);
   ::dup2(nowhere, STDIN_FILENO);
@@ -74,7 +59,7 @@ void confine(const Limits& limits) {
   if (project::environment("WARPLINT_DEBUG").empty()) ::dup2(nowhere, STDERR_FILENO);
   lowerLimit(RLIMIT_CORE, 0);
   lowerLimit(RLIMIT_CPU, limits.seconds);
-  lowerLimit(RLIMIT_DATA, inheritedBytes() + (static_cast<rlim_t>(limits.memoryMegabytes) << 20U));
+  lowerLimit(RLIMIT_DATA, inheritedBytes() + ((rlim_t{limits.memoryMegabytes} + limits.reservedMegabytes) << 20U));
   std::signal(SIGXCPU, SIG_DFL);
   std::signal(SIGXFSZ, SIG_IGN);
   std::set_new_handler([] { ::_exit(outOfMemory); });
@@ -102,7 +87,7 @@ void confine(const Limits& limits) {
 
 class Worker {
 public:
-  Worker(std::size_t index, const Limits& limits, const std::function<std::string(std::size_t)>& task)
+  Worker(std::size_t index, const WorkerLimits& limits, const std::function<std::string(std::size_t)>& task)
       : index_(index), limits_(limits),
         deadline_(Clock::now() + patienceFactor * std::chrono::seconds(limits.seconds)) {
     std::array<int, 2> ends{};
@@ -113,7 +98,6 @@ public:
       ::prctl(PR_SET_PDEATHSIG, SIGKILL);
       if (::getppid() != parent) ::_exit(1);
       confine(limits);
-      prepareHeap(limits);
       work(ends[1], [&] { return task(index); });
     }
     const int error = errno;
@@ -141,7 +125,7 @@ public:
   std::optional<WorkerResult> advance(bool readable) {
     if (!readable) {
       if (Clock::now() < deadline_) return std::nullopt;
-      return WorkerResult{"", fmt::format("the parser gave no answer within {} s", patienceFactor * limits_.seconds)};
+      return WorkerResult{"", fmt::format("gave no answer within {} s", patienceFactor * limits_.seconds)};
     }
     std::array<char, 1U << 16U> buffer; // NOLINT: filled by read.
     const ssize_t count = ::read(pipe_, buffer.data(), buffer.size());
@@ -166,21 +150,21 @@ private:
   [[nodiscard]] std::string describe(int status) const {
     if (WIFSIGNALED(status)) {
       if (WTERMSIG(status) == SIGXCPU)
-        return fmt::format("parsing took more than the limit of {} s (WARPLINT_MAX_SECONDS)", limits_.seconds);
-      if (WTERMSIG(status) == SIGKILL) return "the parser was killed, perhaps because the machine ran out of memory";
-      return fmt::format("the parser crashed ({})", ::strsignal(WTERMSIG(status)));
+        return fmt::format("took more than the limit of {} s (WARPLINT_MAX_SECONDS)", limits_.seconds);
+      if (WTERMSIG(status) == SIGKILL) return "was killed, perhaps because the machine ran out of memory";
+      return fmt::format("crashed ({})", ::strsignal(WTERMSIG(status)));
     }
     switch (WEXITSTATUS(status)) {
     case 0: return "";
-    case threw: return fmt::format("the parser failed: {}", bytes_);
+    case threw: return fmt::format("failed: {}", bytes_);
     case outOfMemory:
-      return fmt::format("parsing took more than the limit of {} MB (WARPLINT_MAX_MEMORY_MB)", limits_.memoryMegabytes);
-    default: return fmt::format("the parser stopped with status {}", WEXITSTATUS(status));
+      return fmt::format("took more than the limit of {} MB (WARPLINT_MAX_MEMORY_MB)", limits_.memoryMegabytes);
+    default: return fmt::format("stopped with status {}", WEXITSTATUS(status));
     }
   }
 
   std::size_t index_;
-  Limits limits_;
+  WorkerLimits limits_;
   Clock::time_point deadline_;
   pid_t process_ = 0;
   int pipe_ = -1;
@@ -189,7 +173,7 @@ private:
 
 } // namespace
 
-void runInWorkers(std::size_t count, unsigned jobs, const Limits& limits,
+void runInWorkers(std::size_t count, unsigned jobs, const WorkerLimits& limits,
                   const std::function<std::string(std::size_t)>& task,
                   const std::function<void(std::size_t, WorkerResult)>& finished) {
   std::list<Worker> running;
@@ -215,6 +199,21 @@ void runInWorkers(std::size_t count, unsigned jobs, const Limits& limits,
       }
     }
   }
+}
+
+void prepareHeap([[maybe_unused]] unsigned memoryMegabytes) {
+#ifdef __GLIBC__
+  constexpr std::uintptr_t hugePage = 2U << 20U;
+  ::mallopt(M_ARENA_MAX, 1);
+  ::mallopt(M_MMAP_THRESHOLD, 16 * hugePage);
+  ::mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+  ::mallopt(M_TOP_PAD, static_cast<int>(std::min(memoryMegabytes / 8, 256U) << 20U));
+  const std::uintptr_t begin = (reinterpret_cast<std::uintptr_t>(::sbrk(0)) / hugePage + 1) * hugePage;
+  void* volatile growth = std::malloc(4 * hugePage);
+  if (const auto end = reinterpret_cast<std::uintptr_t>(::sbrk(0)); end > begin)
+    ::madvise(reinterpret_cast<void*>(begin), end - begin, MADV_HUGEPAGE);
+  std::free(growth);
+#endif
 }
 
 unsigned usableCores() {

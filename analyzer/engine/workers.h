@@ -1,8 +1,6 @@
 // Runs tasks in processes of their own, so that a crash or a runaway costs one task only.
 #pragma once
 
-#include "engine/engine.h"
-
 #include <functional>
 #include <string>
 
@@ -10,13 +8,22 @@ namespace warplint::engine {
 
 struct WorkerResult {
   std::string bytes;
-  std::string failure; ///< Empty if the task returned.
+  std::string failure; ///< Empty if the task returned; else the rest of a sentence, as "crashed".
+};
+
+struct WorkerLimits {
+  unsigned seconds = 0;
+  unsigned memoryMegabytes = 0;
+  unsigned reservedMegabytes = 0; ///< Allowed on top, for stacks that are reserved but not used.
 };
 
 /// Starts the tasks in order, `jobs` at a time. `task` runs in a forked copy of this process, `finished` here.
-void runInWorkers(std::size_t count, unsigned jobs, const Limits& limits,
+void runInWorkers(std::size_t count, unsigned jobs, const WorkerLimits& limits,
                   const std::function<std::string(std::size_t)>& task,
                   const std::function<void(std::size_t, WorkerResult)>& finished);
+
+/// For a worker that parses. It touches tens of megabytes once, and huge pages spare it most page faults.
+void prepareHeap(unsigned memoryMegabytes);
 
 /// The cores that this process may use, within its container's quota.
 unsigned usableCores();

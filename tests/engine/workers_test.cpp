@@ -1,6 +1,7 @@
+#include "../project/opened_project.h"
 #include "engine/cleanup.h"
+#include "engine/isolated_analysis.h"
 #include "engine/workers.h"
-#include "project/files.h"
 
 #include <gmock/gmock.h>
 
@@ -16,7 +17,8 @@ namespace {
 
 using testing::HasSubstr;
 
-std::vector<WorkerResult> resultsOf(const std::vector<std::function<std::string()>>& tasks, const Limits& limits) {
+std::vector<WorkerResult> resultsOf(const std::vector<std::function<std::string()>>& tasks,
+                                    const WorkerLimits& limits) {
   std::vector<WorkerResult> results(tasks.size());
   runInWorkers(
       tasks.size(), 3, limits, [&](std::size_t index) { return tasks[index](); },
@@ -43,8 +45,30 @@ TEST(Workers, EachFailureIsNamedAndCostsOneTask) {
   EXPECT_EQ(results[4].bytes.size(), 3'000'000U);
 }
 
+TEST(Workers, AnAnalysisThatCrashesCostsOneFile) {
+  const test::TempProject folder{{"a.cu", ""}, {"b.cu", ""}, {"c.cu", ""}};
+  project::OpenedProject opened(folder);
+  const Options options{.jobs = 2};
+  const Overlay overlay;
+  const Cache cache;
+  UnitMemory memory;
+  Freshness freshness(opened.project().graph(), overlay);
+  UnitLoader loader(opened.project(), opened.usage().bundles(), options, overlay, cache, memory, freshness);
+  const IsolatedAnalysis result = analyzeInWorkers({0, 1, 2}, options, loader, [](const auto& files, unsigned) {
+    link::Analysis analysis;
+    for (const project::FileId file : files) {
+      if (file == 1) std::abort();
+      analysis.findings.push_back({.rule = std::to_string(file)});
+    }
+    return analysis;
+  });
+  EXPECT_THAT(result.analysis.findings,
+              testing::ElementsAre(testing::Field(&Finding::rule, "0"), testing::Field(&Finding::rule, "2")));
+  EXPECT_THAT(result.failures, testing::ElementsAre(testing::Pair(1, HasSubstr("the analysis crashed"))));
+}
+
 TEST(Workers, OneThatHangsIsGivenUp) {
-  EXPECT_THAT(resultsOf({[] { return std::to_string(::pause()); }}, {.seconds = 1})[0].failure,
+  EXPECT_THAT(resultsOf({[] { return std::to_string(::pause()); }}, {.seconds = 1, .memoryMegabytes = 100})[0].failure,
               HasSubstr("no answer within 10 s"));
 }
 
@@ -66,7 +90,7 @@ TEST(Workers, AnInterruptLeavesNoWorkerAndNoScratchFolder) {
                 message.worker = ::getpid();
                 return std::to_string(::write(pipe[1], &message, sizeof message) + ::pause());
               }},
-              {});
+              {.seconds = 60, .memoryMegabytes = 100});
     ::_exit(0);
   }
   Message message{};

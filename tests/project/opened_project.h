@@ -24,6 +24,7 @@ public:
   const ParseRequest& request(std::string_view relative) { return project_->requestFor(id(relative)); }
   std::vector<std::string> contexts(std::string_view relative) { return names(usage_->contextsOf(id(relative))); }
   std::vector<std::string> callers(std::string_view name) { return names(usage_->unitsCalling(hashName(name))); }
+  Project& project() { return *project_; }
   Usage& usage() { return *usage_; }
 
 private:
