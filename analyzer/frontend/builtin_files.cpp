@@ -2,6 +2,7 @@
 
 #include "frontend/embedded.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
@@ -20,6 +21,17 @@ struct Wildcard {
   std::string text;
 };
 
+/// Programs define macros such as N and T, which are also the names of template parameters in the built-in headers.
+std::string shieldedInclude(llvm::StringRef file) {
+  std::string before;
+  std::string after;
+  for (const char name : std::string_view("ABCDFIKMNPRTUVX")) {
+    before += fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+    after += fmt::format("#pragma pop_macro(\"{}\")\n", name);
+  }
+  return fmt::format("{}#include \"{}\"\n{}", before, builtinPath(file), after);
+}
+
 class Catalog {
 public:
   Catalog() {
@@ -34,7 +46,7 @@ public:
         if (word.starts_with("["))
           section = word.drop_front().drop_back();
         else if (word.ends_with(":"))
-          text = "#include \"" + builtinPath(word.drop_back()) + "\"\n";
+          text = shieldedInclude(word.drop_back());
         else
           addName(("include/" + section + "/" + word).str(), text);
       }

@@ -24,7 +24,6 @@ namespace warplint::frontend {
 namespace {
 
 // A file holds Clang's bytes, a line "stamp hash path" for each input, the size of Clang's bytes, and a checksum.
-constexpr std::string_view formatVersion = "1";
 constexpr std::size_t numberSize = sizeof(std::uint64_t);
 
 void appendNumber(std::string& bytes, std::uint64_t number) {
@@ -130,8 +129,9 @@ std::shared_ptr<const PrecompiledHeader> loadOrMake(const Prelude& prelude, cons
 }
 
 std::string fileFor(const Prelude& prelude, const std::string& folder) {
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", formatVersion, embeddedDigest(), compilerIdentity(prelude),
-                                      llvm::join(prelude.folders, "\n"), prelude.text);
+  // Builds of warplint share the folder, and may differ in more than their headers.
+  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", stampOf("/proc/self/exe"), embeddedDigest(),
+                                      compilerIdentity(prelude), llvm::join(prelude.folders, "\n"), prelude.text);
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(key));
   return fmt::format("{}/{:016x}{:016x}.pch", folder, hash.high64, hash.low64);
 }

@@ -20,8 +20,11 @@ public:
     if (best_.unit.outcome.failure.empty()) {
       const std::set<std::string> implied = damaged() ? best_.clues.impliedHeaders : std::set<std::string>();
       if (!implied.empty()) attempt(including(rung_, implied));
-      if (damaged() && faithfulRungCouldHelp())
-        attempt(including(job_.ladder.faithfulRung(best_.libraryHeaders), implied));
+      if (best_.clues.sidesDisagree) attempt(mergingSides(rung_));
+      if (faithfulRungCouldHelp()) {
+        const Rung faithful = including(job_.ladder.faithfulRung(best_.libraryHeaders), implied);
+        attempt(rung_.mergesSides ? mergingSides(faithful) : faithful);
+      }
       if (damaged()) nameAbsentLibraries();
       if (best_.needsDevicePass) addDevicePass();
     }
@@ -65,11 +68,17 @@ private:
     return rung;
   }
 
+  static Rung mergingSides(Rung rung) {
+    rung.name += " two-sided";
+    rung.mergesSides = true;
+    return rung;
+  }
+
   [[nodiscard]] bool faithfulRungCouldHelp() const {
     const ErrorClues& clues = best_.clues;
     const RealLibraries& real = job_.ladder.real();
-    return clues.clashesWithPrelude || (clues.wantsToolkit && (real.toolkit || real.cccl)) ||
-           (clues.wantsTorch && real.torch);
+    if (clues.clashesWithPrelude) return true; // The fault is the fast rung's own, and rare.
+    return damaged() && ((clues.wantsToolkit && (real.toolkit || real.cccl)) || (clues.wantsTorch && real.torch));
   }
 
   /// A stand-in that fell short is a missing header to the user, who can supply the real one.

@@ -18,7 +18,7 @@
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/EnterExpressionEvaluationContext.h>
 #include <clang/Sema/Sema.h>
-#include <fmt/format.h>
+#include <clang/Sema/SemaCUDA.h>
 
 namespace warplint::frontend {
 namespace {
@@ -63,10 +63,19 @@ public:
       if (placed) record_.errors.push_back(diagnostic.getLocation());
       noteError(diagnostic.getID(), message);
     }
+    if (concernsSides(diagnostic.getID())) record_.pass.clues.sidesDisagree = true;
     if (placed) notePlace(diagnostic);
   }
 
 private:
+  [[nodiscard]] bool concernsSides(unsigned id) const {
+    namespace diag = clang::diag;
+    // A missing header is the likelier cause of a definition that matches no member.
+    if (id == diag::err_member_decl_does_not_match) return record_.pass.unit.outcome.missingHeaders.empty();
+    return id == diag::err_cuda_ovl_target || id == diag::err_ref_bad_target ||
+           id == diag::note_ovl_candidate_bad_target;
+  }
+
   static void print(const clang::Diagnostic& diagnostic, bool placed, llvm::StringRef level, llvm::StringRef message) {
     std::string line;
     if (placed) {
@@ -117,13 +126,19 @@ private:
 class FileWatcher : public clang::PPCallbacks {
 public:
   FileWatcher(Record& record, clang::CompilerInstance& compiler)
-      : record_(record), sources_(compiler.getSourceManager()), language_(compiler.getLangOpts()) {}
+      : record_(record), compiler_(compiler), sources_(compiler.getSourceManager()) {}
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
                         clang::FileID /*previous*/, SourceLocation /*at*/) override {
     if (reason == LexedFileChangeReason::EnterFile) enter(file, kind);
-    record_.inProjectFile = record_.projectFiles.contains(file);
-    language_.DelayedTemplateParsing =
+    const bool wasInProjectFile = std::exchange(record_.inProjectFile, record_.projectFiles.contains(file));
+    if (record_.rung.mergesSides && wasInProjectFile != record_.inProjectFile) {
+      if (record_.inProjectFile)
+        compiler_.getSema().CUDA().PushForceHostDevice();
+      else
+        compiler_.getSema().CUDA().PopForceHostDevice();
+    }
+    compiler_.getLangOpts().DelayedTemplateParsing =
         record_.rung.defersBodies && record_.inProjectFile && file != sources_.getMainFileID();
   }
 
@@ -168,8 +183,8 @@ private:
   }
 
   Record& record_;
+  clang::CompilerInstance& compiler_;
   const clang::SourceManager& sources_;
-  clang::LangOptions& language_;
 };
 
 class BodyFilter : public clang::ASTConsumer {

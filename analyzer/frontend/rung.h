@@ -26,6 +26,8 @@ struct Rung {
   std::vector<std::string> lastFolders;   ///< Searched after the prelude's.
   std::string settings;                   ///< Read after the prelude, so that all files can share that.
   bool defersBodies = false;              ///< See DeferredBodies.
+  /// Every function of the project's can run on both sides, so its declarations need not agree on __device__.
+  bool mergesSides = false;
 };
 
 /// The real headers behind the built-in stand-ins, as far as this machine has them.

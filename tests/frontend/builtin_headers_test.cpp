@@ -41,6 +41,12 @@ TEST(BuiltinHeaders, ParseTogetherInEveryStandard) {
   }
 }
 
+TEST(BuiltinHeaders, AreSafeFromMacrosOfOneLetter) {
+  std::string code;
+  for (char name = 'A'; name <= 'Z'; ++name) code += std::string("#define ") + name + " 1\n";
+  EXPECT_EQ(parseText(code + includesOf({"[cuda]", "[cccl]", "[torch]"}) + "static_assert(N + T == 2);").errors(), 0);
+}
+
 TEST(BuiltinHeaders, NeedNoHeaderOfTheMachine) {
   const TempProject project{{"a.cu", includesOf({"[cuda]", "[cccl]", "[torch]", "[absent]", "[c]", "[c++]"})}};
   for (ParseRequest request : {requestFor(project), requestForInput("toolkit.cu"), requestForInput("extension.cu")}) {

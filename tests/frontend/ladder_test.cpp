@@ -34,6 +34,21 @@ TEST(Ladder, NameThatCollidesWithThePreludeGetsALeanOne) {
   EXPECT_EQ(parseText("struct float3 { double v[3]; };\ndouble f(float3 a) { return a.v[0]; }", "a.cpp").errors(), 0);
 }
 
+TEST(Ladder, DeclarationsNeedNotAgreeOnTheirSide) {
+  for (const std::string code : {
+           "struct S { __host__ __device__ int f(); }; int S::f() { return 1; } __global__ void k(S s) { s.f(); }",
+           "struct S { __device__ int f(); }; int S::f() { return 1; } __global__ void k(S s) { s.f(); }",
+           "int f(); __host__ __device__ int f() { return 1; } __global__ void k(int) { __shared__ int s[2]; f(); }",
+           "__device__ int d(); __host__ __device__ int f() { return d(); } __global__ void k(int) { f(); }",
+       }) {
+    const Parsed parsed = parseText("#include <unistd.h>\n" + code + "\nvoid run() { k<<<1, 2>>>({}); }");
+    EXPECT_EQ(parsed.errors(), 0) << code;
+    EXPECT_EQ(parsed.passes.back().launches.size(), 1) << code;
+  }
+  // Clang's own dialect still overloads on the side.
+  EXPECT_EQ(parseText("int f() { return 1; } __device__ int f() { return 2; }").errors(), 0);
+}
+
 TEST(Ladder, RealTorchIsReadOnlyWhenTheStandInFallsShort) {
   const TempProject torch{{"ATen/ATen.h", "#pragma once\nnamespace at { void rare(); }"}};
   const TempProject project{{"usual.cu", "#include <ATen/ATen.h>\n" + dispatch},
