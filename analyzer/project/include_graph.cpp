@@ -19,6 +19,7 @@ IncludeGraph::IncludeGraph(const Tree& tree, const IndexedFiles& files, const st
     addPlace(file.path, id);
   }
   for (const std::string& path : tree.bareFiles) addPlace(path, unscanned);
+  for (auto& [name, places] : byName_) std::ranges::sort(places, {}, &Place::path);
 
   for (FileId id = 0; id < files.size(); ++id)
     for (const Include& include : files[id]->scan.includes) {
@@ -45,25 +46,30 @@ std::optional<IncludeGraph::Edge> IncludeGraph::resolve(const std::string& from,
 
   std::string_view name = include.name;
   while (name.starts_with("./")) name.remove_prefix(2);
-  std::vector<Edge> candidates;
-  for (const Place& place : places->second) {
-    const std::string_view path = place.path;
-    if (path.size() <= name.size() + 1 || !path.ends_with(name) || path[path.size() - name.size() - 1] != '/') continue;
-    const std::string_view folder = path.substr(0, path.size() - name.size() - 1);
-    // A checkout may be included by its own name, as <faiss/Index.h> once was; nothing higher up is searched.
-    if (isWithin(folder, folderOf(root_)) && path != from) candidates.push_back({place.id, folder, &include});
-  }
-  const bool doubtful =
-      !candidates.empty() && (isPlatformHeader(name) || (include.angled && name.find('/') == std::string_view::npos &&
-                                                         isFile(joinPath("/usr/include", name))));
-  if (candidates.size() != 1 || doubtful)
+  const bool doubtful = isPlatformHeader(name) || (include.angled && name.find('/') == std::string_view::npos &&
+                                                   isFile(joinPath("/usr/include", name)));
+  if (places->second.size() != 1 || doubtful)
     for (const std::string& folder : knownFolders(from))
       if (const auto known = find(joinPath(folder, name))) return Edge{*known, folder, &include};
-  if (candidates.empty() || doubtful) return std::nullopt;
-  return *std::ranges::min_element(candidates, {}, [&](const Edge& edge) {
-    return std::tuple(from.size() - commonFolder(edge.folder, from).size(), std::ranges::count(edge.folder, '/'),
-                      edge.folder);
-  });
+  if (doubtful) return std::nullopt;
+
+  // A checkout may be included by its own name, from the folder above it; nothing higher up is searched.
+  const std::string_view top = folderOf(root_);
+  for (std::string_view level = isWithin(from, root_) ? folderOf(from) : root_;; level = folderOf(level)) {
+    std::optional<Edge> shallowest;
+    const std::string start = level == "/" ? "/" : std::string(level) + "/";
+    for (auto place = std::ranges::lower_bound(places->second, std::string_view(start), {}, &Place::path);
+         place != places->second.end() && place->path.starts_with(start); ++place) {
+      const std::string_view path = place->path;
+      if (path.size() < start.size() + name.size() || !path.ends_with(name) || path == from ||
+          path[path.size() - name.size() - 1] != '/')
+        continue;
+      const std::string_view folder = path.substr(0, std::max<std::size_t>(path.size() - name.size() - 1, 1));
+      if (!shallowest || std::ranges::count(folder, '/') < std::ranges::count(shallowest->folder, '/'))
+        shallowest = Edge{place->id, folder, &include};
+    }
+    if (shallowest || level == top) return shallowest;
+  }
 }
 
 const std::vector<FileId>& IncludeGraph::reach(FileId id, const Links& links, Links& memo) {

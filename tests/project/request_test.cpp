@@ -26,6 +26,12 @@ TEST(Request, TakesTheNearestOfSeveralHeaders) {
       ElementsAre(folder.path("one/inc"), folder.path("common"), folder.path("include"), folder.path("vendor")));
 }
 
+TEST(Request, ACheckoutMayBeIncludedByItsOwnName) {
+  const TempProject folder{{"api.h", ""}};
+  folder.write("src/a.cu", "#include <" + std::string(nameOf(folder.root())) + "/api.h>");
+  EXPECT_THAT(OpenedProject(folder).request("src/a.cu").includeFolders, ElementsAre(folderOf(folder.root())));
+}
+
 TEST(Request, NoGuessHidesAPlatformHeader) {
   const TempProject folder{{"a.cu", "#include <pthread.h>\n#include \"cuda_runtime.h\"\n#include \"own.h\""},
                            {"win32/pthread.h", ""},
