@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <future>
 
 namespace warplint::engine {
 namespace {
@@ -88,7 +89,9 @@ TEST(Sameness, OutputIgnoresTheCacheAndTheNumberOfWorkers) {
   const std::string expected = output("1", "--no-cache");
   ASSERT_THAT(expected, testing::HasSubstr("block-too-large"));
   const std::string cached = "--cache-dir=" + cache.root();
+  auto rival = std::async(std::launch::async, output, "1", cached);
   EXPECT_EQ(output("7", cached), expected) << "cold";
+  EXPECT_EQ(rival.get(), expected) << "cold, at the same time";
   EXPECT_EQ(output("2", cached), expected) << "unchanged";
   folder.write("src/wide.cu", folder.read("src/wide.cu") + "// edited\n");
   EXPECT_EQ(output("3", cached), expected) << "edited";
