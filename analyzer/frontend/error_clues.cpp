@@ -28,7 +28,8 @@ struct Implied {
 };
 
 constexpr std::array implied = {
-    Implied{"torch/extension.h", torchNames},
+    Implied{"torch/types.h", torchNames},
+    Implied{"ATen/cuda/CUDAContext.h", torchNames},
     Implied{"cuda_bf16.h", "half half2 __half* __float2half* nv_bfloat16* __nv_bfloat16*"},
     Implied{"cooperative_groups.h", "cooperative_groups"},
     Implied{"thrust/device_vector.h", "thrust"},

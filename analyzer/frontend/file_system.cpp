@@ -24,6 +24,12 @@ Status madeUpStatus(const std::string& path, llvm::StringRef identity, file_type
   return {path, {noDevice, llvm::xxh3_64bits(identity)}, {}, 0, 0, size, type, llvm::sys::fs::all_read};
 }
 
+/// A lone carriage return ends a line too. With this, the scans of the text need not know.
+void endLinesWithLineFeeds(std::string& text) {
+  for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1))
+    if (text[at + 1] != '\n') text[at] = '\n';
+}
+
 class TextFile : public llvm::vfs::File {
 public:
   TextFile(Status status, llvm::StringRef text) : status_(std::move(status)), text_(text) {}
@@ -119,6 +125,7 @@ Status FileSystem::addSource(const std::string& path, std::string realPath, std:
   added.realPath = std::move(realPath);
   added.hash = llvm::xxh3_64bits(text);
   added.text = std::move(text);
+  endLinesWithLineFeeds(added.text);
   joinChevrons(added.text);
   added.status = Status::copyWithNewSize(Status::copyWithNewName(status, path), added.text.size());
   return added.status;

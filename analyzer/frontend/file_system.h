@@ -17,7 +17,7 @@ class FileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   struct Source {
     std::string realPath;
-    std::string text;       ///< With its chevrons joined.
+    std::string text;       ///< Made fit for Clang, with every offset kept.
     std::uint64_t hash = 0; ///< Of the text before that.
     llvm::vfs::Status status;
   };

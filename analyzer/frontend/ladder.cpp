@@ -22,7 +22,9 @@ public:
       if (!implied.empty()) attempt(including(rung_, implied));
       if (best_.clues.sidesDisagree) attempt(mergingSides(rung_));
       if (faithfulRungCouldHelp()) {
-        const Rung faithful = including(job_.ladder.faithfulRung(best_.libraryHeaders), implied);
+        std::set<std::string> headers = best_.libraryHeaders;
+        headers.insert(implied.begin(), implied.end());
+        const Rung faithful = job_.ladder.faithfulRung(headers);
         attempt(rung_.mergesSides ? mergingSides(faithful) : faithful);
       }
       if (damaged()) nameAbsentLibraries();
@@ -63,7 +65,7 @@ private:
   }
 
   static Rung including(Rung rung, const std::set<std::string>& headers) {
-    if (!headers.empty()) rung.name += " and implied";
+    rung.name += " implied";
     for (const std::string& header : headers) rung.settings += fmt::format("#include <{}>\n", header);
     return rung;
   }

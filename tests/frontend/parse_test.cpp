@@ -199,6 +199,11 @@ TEST(Files, OffsetsAndHashesAreThoseOfTheDecodedText) {
   }
 }
 
+TEST(Files, MayEndLinesWithCarriageReturnsAlone) {
+  expectLaunches("// comment\rvoid f() { k<< <1, 2>> >(); }\r", 1);
+  EXPECT_EQ(parseText("int a;\r#ifdef __CUDA_ARCH__\rint b = printf(\"\");\r#endif\r").unit.printfs.size(), 1);
+}
+
 TEST(Files, OverlayStandsInForFilesPresentAndAbsent) {
   const TempProject project{{"a.cu", "int saved;"}, {"real/b.h", "int savedHeader;"}};
   std::filesystem::create_directory_symlink("real", project.path("link"));
