@@ -98,3 +98,5 @@ target_link_options(warplint_clang INTERFACE -no-pie)
 if(NOT warplint_llvm_has-rtti)
   target_compile_options(warplint_clang INTERFACE -fno-rtti)
 endif()
+# GCC sees a null `this` in Clang's lazy pointers once they are inlined, system headers or not.
+target_compile_options(warplint_clang INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
