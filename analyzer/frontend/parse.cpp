@@ -280,6 +280,7 @@ private:
     record_.pass.unit.outcome.inactive.assign(inactive.begin(), inactive.end());
     if (record_.job.request.language != Language::Cuda) return;
     std::vector<PreprocessedFile> list;
+    list.reserve(files.size());
     for (auto& [path, file] : files) list.push_back(std::move(file));
     record_.pass.needsDevicePass = printfDependsOnArchitecture(list);
   }

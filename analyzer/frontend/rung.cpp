@@ -131,6 +131,7 @@ Rung Ladder::baseRung(std::string name) const {
   rung.settings = versionMacros();
   if (request_.language == Language::Cuda) {
     std::vector<std::string> architectures;
+    architectures.reserve(request_.architectures.size());
     for (const std::uint32_t architecture : request_.architectures)
       architectures.push_back(std::to_string(architecture * 10));
     if (architectures.empty()) architectures = {"750"};
