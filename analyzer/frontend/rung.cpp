@@ -51,6 +51,8 @@ bool configuresLibraries(llvm::StringRef macroFlag) {
                       [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
+bool isTorchHeader(const std::string& name) { return builtinText(standInFolder("torch") + "/" + name).has_value(); }
+
 void addOnce(std::vector<std::string>& folders, const std::string& folder) {
   if (!llvm::is_contained(folders, folder)) folders.push_back(folder);
 }
@@ -175,6 +177,7 @@ Rung Ladder::faithfulRung(const std::set<std::string>& headers) const {
   if (prelude.isC) return rung;
 
   prelude.text = versionMacros();
+  if (real_.torch && llvm::any_of(headers, isTorchHeader)) prelude.text += includeOf("prelude/torch_build.h");
   for (const std::string& flag : request_.macroFlags)
     if (configuresLibraries(flag)) prelude.text += directiveFor(flag);
   if (request_.language == Language::Cuda)

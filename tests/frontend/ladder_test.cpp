@@ -50,7 +50,8 @@ TEST(Ladder, DeclarationsNeedNotAgreeOnTheirSide) {
 }
 
 TEST(Ladder, RealTorchIsReadOnlyWhenTheStandInFallsShort) {
-  const TempProject torch{{"ATen/ATen.h", "#pragma once\nnamespace at { void rare(); }"}};
+  const TempProject torch{
+      {"ATen/ATen.h", "#pragma once\n#ifdef __CUDA_NO_HALF_OPERATORS__\nnamespace at { void rare(); }\n#endif\n"}};
   const TempProject project{{"usual.cu", "#include <ATen/ATen.h>\n" + dispatch},
                             {"rare.cu", "#include <ATen/ATen.h>\nvoid f() { at::rare(); }"}};
   ParseRequest usual = requestFor(project, "usual.cu");
