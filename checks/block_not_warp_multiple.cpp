@@ -13,7 +13,7 @@ std::int64_t idlePercent(std::int64_t threads) {
 void check(RuleContext& context) {
   const auto wastes = [&](const Configuration& each) {
     const std::int64_t threads = each.block.knownProduct();
-    return each.hasPartialWarp() && !each.refused() && (threads > 1 || each.grid.product() != 1) &&
+    return each.hasPartialWarp() && !each.refused() && !each.singleBlock &&
            idlePercent(threads) >= context.settings.minIdlePercent;
   };
   context.forFirst(wastes, [&](const Launch& launch, const Configuration& found) {

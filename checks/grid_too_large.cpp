@@ -24,14 +24,16 @@ extern const Rule kGridTooLarge{
         R"~(The limits of y and z are far below that of x, so a count of rows or a batch size that is put there
 fails only once the input has grown.)~",
     .fix = R"~(None. Move the long axis to x, or cap the grid and let the kernel stride.)~",
-    .faulty = R"~(__global__ void mark(int* rows) { rows[blockIdx.y * gridDim.x + blockIdx.x] = 1; }
+    .faulty =
+        R"~(__global__ void mark(int* rows) { rows[(blockIdx.y * gridDim.x + blockIdx.x) * 32 + threadIdx.x] = 1; }
 
 cudaError_t run(int* rows) {
   mark<<<dim3(1, 100000), 32>>>(rows);
   return cudaGetLastError();
 }
 )~",
-    .correct = R"~(__global__ void mark(int* rows) { rows[blockIdx.y * gridDim.x + blockIdx.x] = 1; }
+    .correct =
+        R"~(__global__ void mark(int* rows) { rows[(blockIdx.y * gridDim.x + blockIdx.x) * 32 + threadIdx.x] = 1; }
 
 cudaError_t run(int* rows) {
   mark<<<dim3(100000, 1), 32>>>(rows);

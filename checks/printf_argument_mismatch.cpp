@@ -36,6 +36,16 @@ bool mend(Editor& editor, const PrintfCall& call, const Directive& directive, Fi
                  argument.typeName == wide ? "" : wide, fix);
 }
 
+/// A format that suits one instantiation of a template may break another.
+bool instancesAgree(const Facts& facts, const PrintfCall& call) {
+  const auto alike = [](const PrintfArgument& left, const PrintfArgument& right) {
+    return left.kind == Class::Unknown || right.kind == Class::Unknown || left.kind == right.kind;
+  };
+  return std::ranges::all_of(facts.printfs, [&](const PrintfCall& other) {
+    return other.location != call.location || std::ranges::equal(other.arguments, call.arguments, alike);
+  });
+}
+
 void checkCall(RuleContext& context, const PrintfCall& call) {
   const std::vector<Directive> directives = parseFormat(call.format);
   if (std::ranges::any_of(directives, [](const Directive& each) { return each.prefix.find('$') != std::string::npos; }))
@@ -61,7 +71,9 @@ void checkCall(RuleContext& context, const PrintfCall& call) {
     }
     if (message.empty()) message = fault;
   }
-  if (!message.empty()) context.report(call, message).fix = mendable ? std::optional(std::move(fix)) : std::nullopt;
+  if (!message.empty())
+    context.report(call, message).fix =
+        mendable && instancesAgree(context.facts, call) ? std::optional(std::move(fix)) : std::nullopt;
 }
 
 void check(RuleContext& context) {

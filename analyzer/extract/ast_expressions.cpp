@@ -384,7 +384,7 @@ NodeId AstLowering::lambda(const clang::LambdaExpr& expression) {
   if (body != nullptr)
     members.push_back(out_.member(ir::kClosureField, variable(*body)));
   else
-    unusedLambdas_.push_back(expression.getBody()->getBeginLoc());
+    unusedLambdas_.push_back(&expression);
   auto field = expression.getLambdaClass()->field_begin();
   for (const Expr* initial : expression.capture_inits()) {
     if (initial != nullptr) members.push_back(out_.member(fieldName(**field), lower(*initial)));

@@ -25,8 +25,8 @@ public:
   /// Clang replaced or silently dropped part of the body.
   [[nodiscard]] bool metDamage() const { return damaged_; }
   [[nodiscard]] bool metLambda() const { return metLambda_; }
-  /// The bodies of generic lambdas that nothing has instantiated.
-  [[nodiscard]] const std::vector<clang::SourceLocation>& unusedLambdas() const { return unusedLambdas_; }
+  /// Generic lambdas that nothing has instantiated yet.
+  [[nodiscard]] const std::vector<const clang::LambdaExpr*>& unusedLambdas() const { return unusedLambdas_; }
 
 private:
   using Arguments = llvm::ArrayRef<const clang::Expr*>;
@@ -98,7 +98,7 @@ private:
   bool damaged_ = false;
   bool onDevice_ = false;
   bool metLambda_ = false;
-  std::vector<clang::SourceLocation> unusedLambdas_;
+  std::vector<const clang::LambdaExpr*> unusedLambdas_;
   bool constructing_ = false;
   bool instance_ = false;
 };

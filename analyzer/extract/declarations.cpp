@@ -26,7 +26,7 @@ bool isKernel(const FunctionDecl& declaration) {
 
 bool isDeviceOnly(const FunctionDecl& declaration) {
   return isKernel(declaration) ||
-         (hasExplicit<clang::CUDADeviceAttr>(declaration) && !declaration.hasAttr<clang::CUDAHostAttr>());
+         (hasExplicit<clang::CUDADeviceAttr>(declaration) && !hasExplicit<clang::CUDAHostAttr>(declaration));
 }
 
 /// Units may see different types behind a missing header, so the parameters count by their number and spelling only.
@@ -156,9 +156,18 @@ ir::Function Declarations::describe(const FunctionDecl& declaration) {
     return function;
   }
   function.span = builder_.span(pattern.getSourceRange());
-  function.signature = function.pattern || function.lambda ? "" : signatureOf(declaration, function.qualified);
+  // Every unit makes its own copy of an implicit instantiation.
+  const bool copied = declaration.getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation &&
+                      pattern.isThisDeclarationADefinition();
+  function.signature =
+      function.pattern || function.lambda || copied ? "" : signatureOf(declaration, function.qualified);
   for (const FunctionDecl* each : pattern.redecls())
     if (const std::uint32_t file = builder_.fileOf(each->getLocation())) function.declaredIn.push_back(file);
+  for (const auto* base = method; base != nullptr && base->size_overridden_methods() != 0;) {
+    base = *base->begin_overridden_methods();
+    function.overrides.push_back(signatureOf(*base, qualifiedName(*base)));
+    if (const std::uint32_t file = builder_.fileOf(base->getLocation())) function.declaredIn.push_back(file);
+  }
   function.conditional = llvm::any_of(inactive_, [&](ir::Span skipped) { return overlaps(function.span, skipped); });
   readLaunchBounds(declaration, function);
   return function;

@@ -116,10 +116,7 @@ private:
     const NodeId body = lowering.lowerFunction(definition);
     locals = lowering.takeLocals();
     if (lowering.metDamage()) return std::nullopt;
-    for (const clang::SourceLocation lambda : lowering.unusedLambdas()) {
-      const auto brace = builder_.tokens.indexOf(lambda);
-      if (brace && !builder_.loweredLaunches(builder_.tokens.inside(*brace), firstNode)) return std::nullopt;
-    }
+    for (const clang::LambdaExpr* lambda : lowering.unusedLambdas()) unusedLambdas_.emplace_back(pending, lambda);
     // Lambdas are lowered apart and `if constexpr` discards code, so a missing launch proves damage only without them.
     const bool whole = pending.tokens == nullptr || builder_.parsed.errors.empty() ||
                        definition.isTemplateInstantiation() || definition.getParentFunctionOrMethod() != nullptr ||
@@ -127,11 +124,11 @@ private:
     return whole ? std::optional(body) : std::nullopt;
   }
 
-  void lowerBody(const PendingBody& pending) {
+  void lowerBody(const PendingBody& pending, bool fromTokens = false) {
     const FunctionDecl* declaration = pending.declaration;
     const bool pattern = declaration != nullptr && declaration->isDependentContext();
     const FunctionDecl* definition =
-        declaration != nullptr && !pattern ? declarations_.instantiated(*declaration) : nullptr;
+        declaration != nullptr && !pattern && !fromTokens ? declarations_.instantiated(*declaration) : nullptr;
     auto firstNode = static_cast<NodeId>(builder_.unit.nodes.size());
     std::vector<ir::Local> locals;
     std::optional<NodeId> body = definition != nullptr ? lowerFromAst(pending, *definition, locals) : std::nullopt;
@@ -167,6 +164,16 @@ private:
 
   void lowerPending() {
     while (const auto pending = declarations_.nextPending()) lowerBody(*pending);
+    // Only a library calls these, so their launches are in no instantiation.
+    for (const auto& [holder, lambda] : std::exchange(unusedLambdas_, {})) {
+      const auto brace = builder_.tokens.indexOf(lambda->getBody()->getBeginLoc());
+      if (!brace || builder_.loweredLaunches(builder_.tokens.inside(*brace), 1) ||
+          holder.declaration->getParentFunctionOrMethod() != nullptr)
+        continue;
+      if (!lambda->getDependentCallOperator()->specializations().empty()) continue;
+      lowerBody(holder, true);
+      lowerPending();
+    }
   }
 
   /// Callers come after their callees, so going backwards lowers each template once, with the arguments that it is
@@ -226,6 +233,7 @@ private:
   Declarations declarations_;
   std::vector<Definition> definitions_;
   std::vector<const clang::VarDecl*> globals_;
+  std::vector<std::pair<PendingBody, const clang::LambdaExpr*>> unusedLambdas_;
   llvm::DenseSet<const clang::Decl*> seen_;
 };
 

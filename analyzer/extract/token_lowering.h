@@ -115,6 +115,7 @@ private:
   const TokenIndex& tokens_;
   Declarations& declarations_;
   const clang::FunctionDecl* function_;
+  const clang::DeclContext* scope_ = nullptr; ///< Where names are looked up.
   AstLowering ast_;
   std::vector<ir::Local> locals_;
   std::vector<llvm::StringMap<Variable>> scopes_;

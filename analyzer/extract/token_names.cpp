@@ -55,9 +55,7 @@ TokenLowering::Candidates TokenLowering::lookUpIn(const clang::DeclContext& scop
 }
 
 TokenLowering::Candidates TokenLowering::lookUp(llvm::StringRef name) const {
-  const clang::DeclContext* scope =
-      function_ != nullptr ? function_->getDeclContext() : out_.context.getTranslationUnitDecl();
-  for (; scope != nullptr; scope = scope->getParent())
+  for (const clang::DeclContext* scope = scope_; scope != nullptr; scope = scope->getParent())
     if (Candidates found = lookUpIn(*scope, name); !found.empty()) return found;
   return {};
 }

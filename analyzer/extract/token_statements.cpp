@@ -1,5 +1,6 @@
 #include "extract/token_lowering.h"
 
+#include <clang/AST/ASTContext.h>
 #include <llvm/ADT/ScopeExit.h>
 
 namespace warplint::extract {
@@ -10,6 +11,20 @@ namespace {
 constexpr unsigned kDeepestStatement = 300;
 constexpr unsigned kMostInlinedLambdas = 400;
 
+const clang::DeclContext* namespaceAround(const UnitBuilder& builder, clang::SourceLocation location) {
+  const clang::DeclContext* found = builder.context.getTranslationUnitDecl();
+  llvm::SmallVector<const clang::Decl*> work(builder.parsed.declarations.begin(), builder.parsed.declarations.end());
+  while (!work.empty()) {
+    const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(work.pop_back_val());
+    if (scope == nullptr || scope->getEndLoc().isInvalid() ||
+        !builder.sources.isPointWithin(location, scope->getBeginLoc(), scope->getEndLoc()))
+      continue;
+    found = scope;
+    work.assign(scope->decls_begin(), scope->decls_end());
+  }
+  return found;
+}
+
 } // namespace
 
 TokenLowering::TokenLowering(UnitBuilder& builder, Declarations& declarations, const clang::FunctionDecl* function)
@@ -17,6 +32,8 @@ TokenLowering::TokenLowering(UnitBuilder& builder, Declarations& declarations, c
       ast_(builder, declarations), scopes_(1) {}
 
 NodeId TokenLowering::lowerFunction(const BodyTokens& body) {
+  scope_ =
+      function_ != nullptr ? function_->getDeclContext() : namespaceAround(out_, tokens_[body.brace].getLocation());
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function_);
   if (method != nullptr && method->isInstance()) locals_.push_back({"this", Type::Pointer});
   if (function_ == nullptr) {

@@ -36,6 +36,10 @@ TermId Terms::selectUncached(TermId aggregate, TermId key, Type type) {
     if (term.b == key) return term.c;
     const bool named = terms_[key].kind == Kind::Key || terms_[term.b].kind == Kind::Key;
     if (named || (integerOf(key) && integerOf(term.b))) return selectUncached(term.a, key, type);
+    // Of the records that an unknown index may pick, nothing is worth knowing.
+    if (terms_[plain(term.c)].type == Type::Other &&
+        (has(key, trait::kLoop) || !integerOf(term.b) || terms_[plain(term.c)].depth > 6))
+      return make({.kind = Kind::Select, .type = type, .a = term.plain, .b = key});
     return ite(equal(key, term.b), term.c, selectUncached(term.a, key, type));
   }
   case Kind::Ite: return ite(term.a, select(term.b, key, type), select(term.c, key, type));

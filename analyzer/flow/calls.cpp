@@ -10,8 +10,11 @@ namespace {
 constexpr std::size_t kDeepestCall = 40;
 constexpr unsigned kDeepestHelper = 6;
 constexpr std::uint32_t kLargestHelper = 600;
-constexpr unsigned kDeepestCalleeChoice = 16;
+constexpr unsigned kDeepestCalleeChoice = 48;
 constexpr std::size_t kMostEscaped = 32;
+constexpr std::size_t kCheapCall = 150;
+constexpr unsigned kMostVisits = 40;
+constexpr unsigned kInstancesAbroad = 4;
 
 } // namespace
 
@@ -54,7 +57,9 @@ void Interpreter::useWhatCallersSee() {
 
 std::vector<Interpreter::Exit> Interpreter::enter(FunctionRef callee, const CallSite* site,
                                                   std::vector<TermId> arguments) {
-  ++entered_[callee];
+  Visits& visits = entered_[callee];
+  ++visits.count;
+  const std::size_t firstStep = steps_;
   frames_.push_back({callee, {}});
   const std::size_t since = jumps_.size();
   const std::size_t callerJumps = std::exchange(frameJumps_, since);
@@ -85,6 +90,7 @@ std::vector<Interpreter::Exit> Interpreter::enter(FunctionRef callee, const Call
         state.cells = memory_.maps.set(state.cells, static_cast<std::uint32_t>(terms_[address].value), kNoTerm);
     exits = {{state, value}};
   }
+  visits.steps += steps_ - firstStep;
   frameJumps_ = callerJumps;
   frames_.pop_back();
   return exits;
@@ -108,18 +114,33 @@ bool Interpreter::shouldFollow(FunctionRef callee, const CallSite& site) {
   const std::uint8_t effects = program_.effects(callee);
   const bool matters = model_.onDevice() || (effects & effect::kUsesRuntime) != 0;
   const auto active = std::ranges::count(frames_, callee, &Frame::function);
+  const bool abroad = callee.unit != frames_.front().function.unit && (effects & effect::kLaunches) != 0;
+  if (abroad && !launchesAbroad) return false;
+  // Its own unit has run every instantiation; from here, a few show how its launches end.
+  if (abroad && callee->instance && steps_ > fuel_ / 24 && !entered_.contains(callee) &&
+      ++instancesAbroad_[callee.unit->locate(callee->span)] > kInstancesAbroad)
+    return false;
   const auto known = entered_.find(callee);
-  const unsigned visits = known == entered_.end() ? 0 : known->second;
-  // When fuel runs low, what has been seen makes way for what has not. Checks and waits are short, and always followed.
+  const unsigned visits = known == entered_.end() ? 0 : known->second.count;
   const bool brief = (effects & effect::kLaunches) == 0 && callee->lastNode - callee->firstNode < kLargestHelper;
-  const bool exhausted = steps_ > fuel_ || (steps_ > fuel_ / 4 && visits > 1 && !brief);
+  // In a long run, a costly function that has nothing new to show makes way for those not yet seen.
+  const std::size_t cost = visits == 0 ? 0 : known->second.steps / visits;
+  bool stale =
+      steps_ > fuel_ / 24 && cost > (brief ? kCheapCall * 4 : kCheapCall) && visits > (cost > fuel_ / 100 ? 0 : 1);
+  if (visits != 0 && steps_ < fuel_ / 4 && visits < kMostVisits) {
+    std::size_t digest = 0;
+    for (const TermId argument : site.arguments)
+      digest = (digest * 31) + static_cast<std::size_t>(terms_.integerOf(argument).value_or(-1));
+    stale &= !known->second.constants.insert(digest).second || cost > fuel_ / 100;
+  }
+  const bool exhausted = steps_ > fuel_ || stale;
   if (exhausted || active > 1 || frames_.size() > kDeepestCall) {
     cutShort_ |= matters && (visits == 0 || model_.onDevice());
     return false;
   }
   if (matters || callee->lambda) return true;
   if (helperDepth_ >= kDeepestHelper || active > 0) return false;
-  return (brief && (steps_ < fuel_ / 8 || visits < 200)) || model_.mustFollow(site) ||
+  return (brief && (steps_ < fuel_ / 24 || visits < kMostVisits)) || model_.mustFollow(site) ||
          std::ranges::any_of(site.arguments,
                              [&](TermId argument) { return terms_.plainTerm(argument).kind == Kind::Status; });
 }
@@ -144,7 +165,8 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
   const bool library = function != nullptr && function->provenance == ir::Provenance::Library;
   TermId identity = function != nullptr ? terms_.key(function->qualified) : kNoTerm;
   const bool pure = function != nullptr && function->pure;
-  if (!pure) identity = terms_.symbol(Type::Other);
+  // On a device, any function may look at the thread's position.
+  if (!pure || model_.onDevice()) identity = terms_.symbol(Type::Other, model_.onDevice() ? trait::kNoInput : 0);
   for (const TermId argument : site.arguments) {
     const Kind kind = terms_.plainTerm(argument).kind;
     const bool pointer = kind == Kind::Object || kind == Kind::FieldOf ||
@@ -197,8 +219,17 @@ TermId Interpreter::callFunction(FunctionRef callee, const CallSite& site) {
   const unsigned helper = (program_.effects(callee) & effect::kUsesRuntime) == 0 && !callee->lambda ? 1 : 0;
   const std::size_t branches = branches_;
   helperDepth_ += helper;
+  const Path path = state.path;
+  const std::size_t generalTrips = generalTrips_;
   const TermId value = enter(callee, &site, site.arguments).front().value;
   helperDepth_ -= helper;
+  // A helper that searches or sums, such as a parser of options, is as good as unseen.
+  if (helper != 0 && generalTrips != generalTrips_ && !model_.onDevice()) {
+    state.path = path;
+    const Kind kind = terms_.plainTerm(value).kind;
+    if (value != kNoTerm && (kind == Kind::Ite || terms_.has(value, trait::kLoop)) && site.node.type != Type::Other)
+      return terms_.symbol(site.node.type, site.node.type == Type::Bool ? 0 : trait::kNoInput);
+  }
   if (value == kNoTerm) return terms_.symbol(site.node.type);
   return branches == branches_ || isAddress(terms_.plainTerm(value).kind) ? value : terms_.mark(Kind::Chosen, value);
 }

@@ -131,7 +131,10 @@ private:
     const auto blocks = configuration_.grid.axes[axis];
     const auto threads = configuration_.block.axes[axis];
     const auto spare = extent && blocks && threads ? std::optional((*blocks * *threads) - *extent) : std::nullopt;
-    if (spare ? *spare <= 0 : !leavesRemainder(count)) return;
+    // Of an unknown size, callers may know that it divides; only the plainest kernels are then surely meant for any.
+    const bool flat = axis == 0 && configuration_.grid.axes[1] == 1 && trace_.complete &&
+                      (trace_.reads & ~positionBits(0) & ~builtinBit(BuiltinKind::BlockDim, 0)) == 0;
+    if (spare ? *spare <= 0 : !flat || !leavesRemainder(count)) return;
     for (const Access* access : global_) {
       const TermId offset = memory_.byteOffset(access->place);
       if (!unguarded(*access, positionBits(axis)) || (terms_.reads(offset) & threadBits(axis)) == 0 ||

@@ -103,6 +103,16 @@ Api classify(const ir::Function& function) {
   return algorithm ? Api::LibraryWait : Api::None;
 }
 
+bool belongsToOtherApi(std::string_view name) {
+  if (name.starts_with('~')) name.remove_prefix(1);
+  return std::ranges::any_of(Names{"gl", "glut", "glfw", "glew", "egl", "vk", "NvSci", "NvMedia", "nvtx", "MPI_"},
+                             [&](std::string_view prefix) {
+                               return name.size() > prefix.size() && name.starts_with(prefix) &&
+                                      std::isupper(static_cast<unsigned char>(name[prefix.size()])) != 0 &&
+                                      !has(name, "CHECK");
+                             });
+}
+
 bool soundsLikeCheck(std::string_view name) {
   std::string lower(name);
   std::ranges::transform(lower, lower.begin(),

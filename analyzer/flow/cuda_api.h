@@ -49,5 +49,7 @@ constexpr bool mayWait(Api api) { return api >= Api::WaitDevice; }
 Api classify(const ir::Function& function);
 /// Whether a function that cannot be seen may well read the last error.
 bool soundsLikeCheck(std::string_view name);
+/// OpenGL, Vulkan, MPI and their kind, whose headers are often missing and which know nothing of CUDA errors.
+bool belongsToOtherApi(std::string_view name);
 
 } // namespace warplint::flow

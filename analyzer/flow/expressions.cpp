@@ -7,6 +7,9 @@ using ir::Op;
 using ir::Operator;
 namespace {
 
+/// The last resort against a run that fuel does not stop; about 100 MB.
+constexpr std::size_t kMostTerms = 1'500'000;
+
 Storage storageOf(ir::Space space) {
   switch (space) {
   case ir::Space::Managed: return Storage::Managed;
@@ -55,7 +58,9 @@ TermId Interpreter::global(std::size_t index) {
     frames_.pop_back();
     jumps_.resize(jumps);
     state = saved;
-    memory_.object(memory_.place(result).object).initial = name(initial, origin);
+    // A zero that the program overwrites is a placeholder.
+    if (!changes || terms_.integerOf(initial) != 0)
+      memory_.object(memory_.place(result).object).initial = name(initial, origin);
   }
   return result;
 }
@@ -187,6 +192,11 @@ TermId Interpreter::evaluate(ir::NodeId id) {
   const ir::Node& node = unit().nodes[id];
   if (!state.alive && node.op != Op::Block && node.op != Op::Label && node.op != Op::Cleanup) return terms_.constant(0);
   ++steps_;
+  if (terms_.size() > kMostTerms) {
+    cutShort_ = true;
+    state.alive = false;
+    return terms_.constant(0);
+  }
   const auto index = static_cast<std::size_t>(node.value);
   const auto operand = [&](std::size_t position) { return evaluate(child(node, position)); };
   switch (node.op) {

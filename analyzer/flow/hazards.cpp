@@ -44,7 +44,7 @@ void HostModel::findRace(const Work& reader) {
     for (const WorkId id : writers->second) {
       const Work& writer = work_[id];
       const TermId pending = memory_.maps.find(state().duty(Duty::Wait), id);
-      if (pending == kNoTerm || queues_.covers(reader.ticket.stream, writer.ticket)) continue;
+      if (pending == kNoTerm || writer.everWaited || queues_.covers(reader.ticket.stream, writer.ticket)) continue;
       const bool meets = std::ranges::any_of(writer.footprints, [&](const Footprint& each) {
         return each.writes && each.object == read.object && overlaps(terms_, each, read.field, read.start);
       });
@@ -67,7 +67,9 @@ void HostModel::hostReads(TermId address, bool whole, const Location& place) {
   for (const WorkId id : writers->second) {
     const Work& writer = work_[id];
     const TermId pending = memory_.maps.find(state().duty(Duty::Wait), id);
-    if (pending == kNoTerm || writer.site == nullptr || writer.site->readEarly || offset == kNoTerm) continue;
+    if (pending == kNoTerm || writer.everWaited || writer.site == nullptr || writer.site->readEarly ||
+        offset == kNoTerm)
+      continue;
     const bool meets = std::ranges::any_of(writer.footprints, [&](const Footprint& each) {
       if (!each.writes || each.object != at.object) return false;
       // A kernel that starts at the beginning and whose end is unknown is taken to fill the buffer.
@@ -95,7 +97,7 @@ bool HostModel::mustFollow(const CallSite& call) {
 }
 
 TermId HostModel::readClock(const CallSite& call) {
-  readings_.push_back({state().duty(Duty::Wait), static_cast<WorkId>(work_.size()), call.location()});
+  readings_.push_back({state().duty(Duty::Wait), static_cast<WorkId>(work_.size()), call.location(), events_++});
   const TermId reading = terms_.make({.kind = Kind::Clock,
                                       .traits = trait::kClock | trait::kNoInput,
                                       .value = static_cast<std::int64_t>(readings_.size() - 1)});
@@ -128,11 +130,32 @@ void HostModel::judgeInterval(TermId later, TermId earlier) {
   const auto [first, last] = std::minmax({terms_[earlier].value, terms_[later].value});
   const Reading& begin = readings_[static_cast<std::size_t>(first)];
   const Reading& end = readings_[static_cast<std::size_t>(last)];
-  for (const auto& [id, pending] : memory_.maps.entries(end.pending)) {
-    const Work& work = work_[id];
-    if (id < begin.firstLater || !work.isLaunch || work.site->timedEarly || !possible(pending)) continue;
-    work.site->timedEarly =
-        Lapse{{{end.location, "the clock is read here while the kernel may still be running"}}, {end.location}};
+  for (WorkId id = begin.firstLater; id < end.firstLater; ++id) {
+    Work& work = work_[id];
+    const TermId pending = memory_.maps.find(end.pending, id);
+    work.timedWhole |= pending == kNoTerm && work.everWaited && work.waitEvent <= end.event;
+    const bool running = pending != kNoTerm && (!work.everWaited || work.waitEvent > end.event);
+    if (running && work.isLaunch && !work.repeated && !work.site->captured && !work.timedEarly && possible(pending))
+      work.timedEarly = end.location;
+  }
+}
+
+/// A program that also times the work up to its end means to time the launch alone.
+void HostModel::reportTimings() {
+  std::set<const Launch*> deliberate;
+  for (const Work& work : work_)
+    if (work.timedWhole) deliberate.insert(work.site);
+  for (const Work& work : work_)
+    if (work.timedEarly && !deliberate.contains(work.site) && !work.site->timedEarly)
+      work.site->timedEarly =
+          Lapse{{{*work.timedEarly, "the clock is read here while the kernel may still be running"}}, {}};
+}
+
+void HostModel::markPending(TermId queue, bool Work::* flag) {
+  for (const auto& [id, pending] : memory_.maps.entries(state().duty(Duty::Wait))) {
+    if (!queues_.covers(queue, work_[id].ticket)) continue;
+    if (!work_[id].everWaited) work_[id].waitEvent = events_;
+    work_[id].*flag = true;
   }
 }
 

@@ -8,11 +8,14 @@ namespace warplint::flow {
 using ir::LaunchForm;
 namespace {
 
-constexpr std::size_t kHostFuel = 2'000'000;
+constexpr std::size_t kHostFuel = 600'000;
+
+constexpr unsigned kExecutionsKeptApart = 3;
 
 // Values of the runtime's enumerations, which the driver's share.
 constexpr std::int64_t kNonBlocking = 1;
 constexpr std::int64_t kHostToHost = 0;
+constexpr std::int64_t kHostToDevice = 1;
 constexpr std::int64_t kDeviceToDevice = 3;
 constexpr std::int64_t kMaxDynamicSharedSize = 8;
 
@@ -26,6 +29,7 @@ HostModel::HostModel(const Program& program, const AnalysisSettings& settings, R
     : program_(program), settings_(settings), mode_(mode), interpreter_(program, memory_, *this, kHostFuel),
       observer_(program, memory_, interpreter_, wantsBreakingInputs(settings)) {
   interpreter_.entersHandlers = mode == RunMode::Failures;
+  interpreter_.launchesAbroad = mode == RunMode::Across;
 }
 
 RunResult HostModel::run(FunctionRef entry) {
@@ -43,6 +47,7 @@ RunResult HostModel::run(FunctionRef entry) {
               exit.eventsBefore);
   }
   observer_.finish();
+  reportTimings();
   for (const auto& [function, visits] : interpreter_.entered()) result_.entered.insert(function);
   result_.cutShort = interpreter_.cutShort();
   return std::move(result_);
@@ -57,6 +62,18 @@ HostModel::WorkId HostModel::addWork(Work work) {
   work.event = ++events_;
   work_.push_back(std::move(work));
   return static_cast<WorkId>(work_.size() - 1);
+}
+
+/// After a few executions of a site, the latest stands for the rest, so that loops and templates do not pile up work.
+HostModel::WorkId HostModel::addLaunch(Work work) {
+  auto& [count, latest] = executions_[{work.site, work.ticket.stream}];
+  if (++count <= kExecutionsKeptApart) return latest = addWork(std::move(work));
+  Work& kept = work_[latest];
+  kept.event = ++events_;
+  kept.everChecked = kept.everWaited = false;
+  kept.repeated = true;
+  kept.footprints = std::move(work.footprints);
+  return latest;
 }
 
 TermId HostModel::launch(const CallSite& call) {
@@ -74,11 +91,12 @@ TermId HostModel::launch(const CallSite& call) {
     noteLate(Duty::Wait, &Launch::waitedLate, call.location(), "this launch comes first");
 
   const TermId stream = queueOf(call, 4);
-  const WorkId work = addWork({.site = &launch,
-                               .location = call.location(),
-                               .function = function,
-                               .stream = call.unit.locate(call.unit.sites[index].arguments[3]),
-                               .footprints = observer_.observe(call, launch)});
+  const WorkId work = addLaunch({.site = &launch,
+                                 .location = call.location(),
+                                 .ticket = {stream},
+                                 .function = function,
+                                 .stream = call.unit.locate(call.unit.sites[index].arguments[3]),
+                                 .footprints = observer_.observe(call, launch)});
   if (mode_ == RunMode::Failures) return terms_.symbol(Type::I32);
   owe(Duty::Check, work, terms_.truth(true));
   if (form != LaunchForm::Driver) owe(Duty::ErrorStored, work, terms_.truth(true));
@@ -128,6 +146,7 @@ void HostModel::streamCall(Api api, const CallSite& call) {
   case Api::StreamWaitEvent:
     queues_.enqueue(api == Api::RecordEvent ? second : first);
     queues_.order(second, first);
+    if (api == Api::RecordEvent && !readings_.empty()) markPending(second, &Work::timedWhole);
     if (capture_ && capture_->queues.contains(second)) capture_->queues.insert(first);
     break;
   case Api::BeginCapture: capture_ = Capture{{first}, {}}; break;
@@ -181,6 +200,12 @@ void HostModel::copy(Api api, const ir::Function& callee, const CallSite& call) 
   }
   const TermId stream = queueOf(call, api == Api::SetAsync ? 3 : 4);
   const TermId first = memory_.byteOffset(target);
+  // A copy into pageable memory returns only once it is done.
+  const Object& destination = memory_.object(target.object);
+  const auto kind = given.size() > 3 ? terms_.integerOf(given[3]) : std::nullopt;
+  if (api == Api::CopyAsync && destination.storage <= Storage::Static && !destination.registered &&
+      kind != kHostToDevice && kind != kDeviceToDevice)
+    markPending(stream, &Work::everWaited);
   if (capture_ || first == kNoTerm || given.size() < 3) return;
   const auto end = terms_.integerOf(terms_.arithmetic(Kind::Add, first, given[2], Type::I64));
   Work work{.isLaunch = false,
@@ -219,6 +244,11 @@ TermId HostModel::cudaCall(Api api, const ir::Function& callee, const CallSite& 
   } else {
     if (mayWait(api)) wait(kNoTerm, call.location(), false);
     fillOutputs(callee, call);
+    // A handle that was made is not null.
+    const bool makes =
+        callee.name.find("Create") != std::string::npos || callee.name.find("ModuleLoad") != std::string::npos;
+    if (makes && !given.empty() && isAddress(terms_.plainTerm(given[0]).kind))
+      memory_.store(state(), given[0], queues_.create(false));
   }
   return status();
 }
@@ -281,7 +311,8 @@ void HostModel::skipCall(const FunctionRef* callee, const CallSite& call) {
   const bool macro = function.provenance == ir::Provenance::Undeclared && call.node.detail == 1 && !function.method;
   const bool unseen =
       function.provenance == ir::Provenance::Undeclared || function.provenance == ir::Provenance::Project;
-  if (macro || (unseen && soundsLikeCheck(function.name))) doubtChecks(function.name);
+  if ((macro || (unseen && soundsLikeCheck(function.name))) && !belongsToOtherApi(function.name))
+    doubtChecks(function.name);
 }
 
 void HostModel::compute(Kind kind, TermId left, TermId right) {

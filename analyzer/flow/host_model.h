@@ -40,6 +40,12 @@ private:
     std::vector<Footprint> footprints;
     Location lastRead; ///< The latest call that took its error from the runtime.
     Location waitedAt;
+    std::size_t waitEvent = 0;
+    bool repeated = false;    ///< It stands for several executions.
+    bool everChecked = false; ///< On some path.
+    bool everWaited = false;  ///< On some path, or perhaps.
+    bool timedWhole = false;  ///< Events or a clock time it up to its end.
+    std::optional<Location> timedEarly;
     std::string doubt;
   };
   /// What using the result of a call settles.
@@ -51,6 +57,7 @@ private:
     Maps::Map pending = 0;
     WorkId firstLater = 0;
     Location location;
+    std::size_t event = 0;
   };
   struct Capture {
     std::set<TermId> queues;
@@ -67,6 +74,7 @@ private:
   TermId deviceAttribute(TermId attribute);
   [[nodiscard]] TermId queueOf(const CallSite& call, std::size_t argument) const;
   WorkId addWork(Work work);
+  WorkId addLaunch(Work work);
 
   // obligations.cpp
   TermId status(Maps::Map checks = 0);
@@ -81,6 +89,8 @@ private:
   void judgeExit(const Location& place, TermId success, Ending ending, std::size_t eventsBefore);
   void judgeChecks(const Location& place, TermId success, Ending ending);
   bool possible(TermId first, TermId second = kNoTerm);
+  /// With `untouched`, no path has met the duty, so only reaching this point is in question.
+  Verdict stillOwed(TermId owed, TermId success, bool untouched);
 
   // hazards.cpp
   void start(WorkId work);
@@ -89,6 +99,8 @@ private:
   TermId readClock(const CallSite& call);
   TermId onlyClockIn(TermId value);
   void judgeInterval(TermId later, TermId earlier);
+  void reportTimings();
+  void markPending(TermId queue, bool Work::* flag);
 
   State& state() { return interpreter_.state; }
 
@@ -104,6 +116,7 @@ private:
   FunctionRef entry_;
   std::size_t events_ = 0;
   std::deque<Work> work_;
+  std::map<std::pair<const Launch*, TermId>, std::pair<unsigned, WorkId>> executions_; ///< By site and stream.
   std::vector<Status> statuses_;
   std::vector<Reading> readings_;
   std::optional<Capture> capture_;

@@ -21,7 +21,8 @@ struct RunResult {
 };
 
 enum class RunMode : std::uint8_t {
-  Normal,
+  Own,      ///< For the launches of the entry's own unit. Of launchers elsewhere, only what they can do counts.
+  Across,   ///< For the launches of other units.
   Failures, ///< CUDA calls may fail, to reach the launches of fallback paths. Only configurations count.
 };
 

@@ -64,6 +64,12 @@ public:
     std::size_t eventsBefore = 0;
   };
 
+  struct Visits {
+    unsigned count = 0;
+    std::size_t steps = 0;           ///< Spent in it, over all visits.
+    std::set<std::size_t> constants; ///< Digests of the constant arguments that it was given.
+  };
+
   Interpreter(const Program& program, Memory& memory, Model& model, std::size_t fuel)
       : program_(program), memory_(memory), terms_(memory.terms), model_(model), fuel_(fuel) {}
 
@@ -76,6 +82,8 @@ public:
   State state;
   bool entersHandlers = false; ///< Whether catch blocks run without a throw in sight.
 
+  bool launchesAbroad = true; ///< Whether functions of other units that launch are followed.
+
   TermId functionTerm(FunctionRef function);
   /// An integer becomes the x of a dim3.
   TermId toDim3(TermId value);
@@ -85,7 +93,7 @@ public:
   [[nodiscard]] bool inLoop() const { return loopDepth_ > 0; }
   [[nodiscard]] FunctionRef current() const { return frames_.back().function; }
   [[nodiscard]] bool inDamagedCode() const;
-  [[nodiscard]] const std::map<FunctionRef, unsigned>& entered() const { return entered_; }
+  [[nodiscard]] const std::map<FunctionRef, Visits>& entered() const { return entered_; }
   /// The named locals of the current function that have a value.
   std::vector<std::pair<std::string_view, TermId>> namedLocals();
   /// A status that is left where the caller can read it counts as passed on.
@@ -163,10 +171,12 @@ private:
   std::size_t fuel_;
   std::size_t steps_ = 0;
   std::size_t branches_ = 0;
+  std::size_t generalTrips_ = 0;
   std::deque<Frame> frames_;
   std::vector<Jump> jumps_;
   std::size_t frameJumps_ = 0; ///< The jumps before this belong to callers.
-  std::map<FunctionRef, unsigned> entered_;
+  std::map<FunctionRef, Visits> entered_;
+  std::map<Location, unsigned> instancesAbroad_;
   std::vector<GlobalObject> globals_;
   std::unordered_map<const ir::Global*, TermId> globalAddresses_;
   std::vector<TermId> escaped_;

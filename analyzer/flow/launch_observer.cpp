@@ -9,6 +9,7 @@ namespace warplint::flow {
 namespace {
 
 constexpr unsigned kMostLeaves = 96;
+constexpr unsigned kMostDeadEnds = 480;
 constexpr std::size_t kMostConfigurations = 48;
 constexpr unsigned kMostTracesOfSite = 8;
 constexpr std::size_t kShared = 6;
@@ -31,11 +32,26 @@ TermId LaunchObserver::firstChoice(TermId value) const {
   return deviceDecides || terms_.has(term.a, trait::kLoop) ? kNoTerm : term.a;
 }
 
+/// Once an input is known, so is every other test of it: a chain of ifs on one mode takes one step a case.
+void LaunchObserver::settleChoicesOn(TermId atom, std::int64_t value, const Values& values,
+                                     std::unordered_map<TermId, TermId>& decided) {
+  const Assignment known{{atom, value}};
+  std::set<TermId> seen;
+  for (std::vector<TermId> work(values.begin(), values.end()); !work.empty();) {
+    const Term term = terms_[work.back()];
+    work.pop_back();
+    if ((term.traits & trait::kChoice) == 0 || !seen.insert(term.plain).second) continue;
+    if (const auto taken = term.kind == Kind::Ite ? memory_.solver.evaluate(term.a, known) : std::nullopt)
+      decided[term.a] = terms_.truth(*taken != 0);
+    work.insert(work.end(), {term.a, term.b, term.c});
+  }
+}
+
 void LaunchObserver::split(Pending& pending, const Values& values) {
   TermId choice = kNoTerm;
   for (const std::size_t index : {3U, 4U, 5U, 7U, 6U, 2U, 1U, 0U})
     if (choice == kNoTerm) choice = firstChoice(values[index]);
-  if (choice == kNoTerm || pending.leaves >= kMostLeaves) {
+  if (choice == kNoTerm || pending.leaves >= kMostLeaves || pending.deadEnds >= kMostDeadEnds) {
     pending.launch.everyConfiguration &= choice == kNoTerm;
     ++pending.leaves;
     return record(pending, values);
@@ -51,6 +67,9 @@ void LaunchObserver::split(Pending& pending, const Values& values) {
     if (verdict == Verdict::Possible ||
         (verdict == Verdict::Undecided && memory_.solver.solve(near) == Verdict::Possible)) {
       std::unordered_map<TermId, TermId> decided{{choice, terms_.truth(taken)}};
+      if (const Term test = terms_[choice];
+          taken && test.kind == Kind::Equal && isAtom(terms_[test.a].kind) && terms_.integerOf(test.b))
+        settleChoicesOn(test.a, terms_[test.b].value, values, decided);
       Values next = values;
       for (TermId& each : next) each = terms_.rewrite(each, decided);
       const std::vector<TermId> arguments = pending.arguments;
@@ -58,7 +77,7 @@ void LaunchObserver::split(Pending& pending, const Values& values) {
       split(pending, next);
       pending.arguments = arguments;
     } else {
-      ++pending.leaves;
+      ++pending.deadEnds;
     }
     pending.choices.pop_back();
   }

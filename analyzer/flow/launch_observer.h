@@ -40,6 +40,7 @@ private:
     std::vector<TermId> choices;
     std::vector<Footprint> footprints;
     unsigned leaves = 0;
+    unsigned deadEnds = 0;
   };
   struct Truncation {
     Launch* launch = nullptr;
@@ -48,6 +49,8 @@ private:
   };
 
   void split(Pending& pending, const Values& values);
+  void settleChoicesOn(TermId atom, std::int64_t value, const Values& values,
+                       std::unordered_map<TermId, TermId>& decided);
   [[nodiscard]] TermId firstChoice(TermId value) const;
   void record(Pending& pending, const Values& values);
   std::vector<TermId> argumentsOf(const CallSite& call, const ir::Function* kernel);

@@ -102,6 +102,14 @@ void describeShape(const LaunchShape& shape, Configuration& configuration) {
     if (!configuration.comma && shape.memory.terms.integerOf((*dimensions)[1].value) == 1)
       configuration.comma = explainer.commaIn((*dimensions)[0].traced);
   configuration.swap = findSwap(shape, configuration);
+  Terms& terms = shape.memory.terms;
+  configuration.scalarGrid =
+      terms.integerOf(shape.grid[1].value) == 1 && explainer.nameOf(shape.grid[1].traced).empty();
+  configuration.singleBlock =
+      configuration.block.product() == 1 && std::ranges::none_of(shape.grid, [&](const Dimension& each) {
+        const TermId blocks = terms.bare(each.value);
+        return shape.allows({terms.less(terms.constant(1), blocks)});
+      });
 }
 
 void findBreakingInputs(const LaunchShape& shape, Configuration& configuration) {

@@ -79,6 +79,7 @@ void Interpreter::generalTrip(const ir::Node& node, const State& entry, std::vec
     summary.variables.push_back({object, before, now, general});
   }
   if (model_.onDevice()) state.path = entry.path;
+  ++generalTrips_;
   model_.loopRepeats();
   summary.condition = test(child(node, 0));
   memory_.assume(state, summary.condition);
@@ -142,13 +143,18 @@ void Interpreter::loop(const ir::Node& node) {
 
   land(exits);
   if (!state.alive || (!general && exits.empty())) return;
+  // How a loop went matters only to the checks and waits inside it, and would otherwise burden every later condition.
+  const bool quiet = general && model_.events() == firstEvent;
+  const auto hide = [&](TermId value) {
+    const Term term = terms_.plainTerm(value);
+    const bool forgets = quiet && !model_.onDevice() && (term.traits & trait::kStatus) == 0;
+    return forgets ? terms_.symbol(term.type, trait::kLoop) : terms_.opaque(value);
+  };
   for (const std::uint32_t object : memory_.maps.differences(entry.cells, state.cells)) {
-    const TermId hidden = memory_.changeParts(memory_.content(entry, object), memory_.content(state, object),
-                                              [&](TermId value) { return terms_.opaque(value); });
+    const TermId hidden = memory_.changeParts(memory_.content(entry, object), memory_.content(state, object), hide);
     state.cells = memory_.maps.set(state.cells, object, hidden);
   }
-  // How a loop ended matters only to the checks and waits inside it.
-  if (model_.onDevice() || (general && model_.events() == firstEvent)) state.path = entry.path;
+  if (model_.onDevice() || quiet) state.path = entry.path;
 }
 
 } // namespace warplint::flow

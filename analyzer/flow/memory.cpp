@@ -7,12 +7,21 @@ namespace {
 
 /// Choices between pointers are followed while they are this shallow.
 constexpr std::uint32_t kMostPointerChoices = 4;
+constexpr unsigned kMostRecordChoices = 8;
+constexpr std::uint32_t kDeepestCondition = 64;
 
 bool isFewChoices(const Terms& terms, TermId address, std::uint32_t& budget) {
   const Term& term = terms[address];
   if (term.kind == Kind::FieldOf || term.kind == Kind::Item) return isFewChoices(terms, term.a, budget);
   if (term.kind != Kind::Ite) return true;
   return budget-- > 0 && isFewChoices(terms, term.b, budget) && isFewChoices(terms, term.c, budget);
+}
+
+bool hasManyChoices(const Terms& terms, TermId aggregate, unsigned& budget) {
+  while (terms[aggregate].kind == Kind::With) aggregate = terms[aggregate].a;
+  const Term& term = terms[aggregate];
+  return term.kind == Kind::Ite &&
+         (budget-- == 0 || hasManyChoices(terms, term.b, budget) || hasManyChoices(terms, term.c, budget));
 }
 
 /// The choice at the root of an address, if it is worth following.
@@ -166,18 +175,40 @@ bool Memory::collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& ba
   return base == aggregate;
 }
 
-TermId Memory::changeParts(TermId before, TermId after, const std::function<TermId(TermId)>& change) {
+TermId Memory::flattened(TermId value, unsigned nesting) {
+  const TermId plain = terms.plain(value);
+  unsigned budget = kMostRecordChoices;
+  // Only a record can be spread out; a status or an untyped number keeps its choices.
+  if (terms[plain].type != Type::Other || terms.has(plain, trait::kStatus) || !hasManyChoices(terms, plain, budget))
+    return value;
+  std::vector<TermId> keys;
+  TermId base = kNoTerm;
+  budget = 4 * kMostRecordChoices;
+  const bool sameBase = collectKeys(plain, keys, base, budget);
+  TermId result =
+      sameBase ? base : terms.select(terms.symbol(Type::Other, trait::kNoInput), terms.constant(0), Type::Other);
+  for (const TermId key : keys) {
+    const bool placed = terms[key].kind == Kind::Key || terms[key].kind == Kind::Constant;
+    const TermId part = placed && nesting < 3 ? flattened(terms.select(value, key, Type::Other), nesting + 1) : kNoTerm;
+    if (part == kNoTerm) return terms.symbol(Type::Other, trait::kNoInput);
+    result = terms.with(result, key, part);
+  }
+  return result;
+}
+
+TermId Memory::changeParts(TermId before, TermId after, const std::function<TermId(TermId)>& change, unsigned nesting) {
   if (terms.plain(before) == terms.plain(after)) return after;
   std::vector<TermId> keys;
   TermId base = kNoTerm;
   unsigned budget = 32;
-  const bool sameBase = terms[after].type == Type::Other && collectKeys(terms.plain(before), keys, base, budget) &&
+  const bool sameBase = nesting < 3 && terms[after].type == Type::Other &&
+                        collectKeys(terms.plain(before), keys, base, budget) &&
                         collectKeys(terms.plain(after), keys, base, budget);
   if (!sameBase || keys.empty()) return change(after);
   TermId result = after;
   for (const TermId key : keys) {
     const TermId part = terms.select(after, key, Type::Other);
-    const TermId changed = changeParts(terms.select(before, key, Type::Other), part, change);
+    const TermId changed = changeParts(terms.select(before, key, Type::Other), part, change, nesting + 1);
     if (changed != part) result = terms.with(result, key, changed);
   }
   return result;
@@ -198,8 +229,8 @@ TermId Memory::merge(const State& first, State& second) {
     // A local that only one side has declared is out of scope on the other.
     const bool scoped =
         (left == kNoTerm || right == kNoTerm) && (storage == Storage::Stack || storage == Storage::Thread);
-    const TermId merged =
-        scoped ? std::max(left, right) : terms.ite(tookFirst, content(first, object), content(second, object));
+    const TermId merged = scoped ? std::max(left, right)
+                                 : flattened(terms.ite(tookFirst, content(first, object), content(second, object)));
     second.cells = maps.set(second.cells, object, merged);
   }
   for (std::size_t duty = 0; duty < kDuties; ++duty) {
@@ -224,7 +255,9 @@ void Memory::assume(State& state, TermId condition) {
 
 Verdict Memory::feasible(const State& state, std::vector<TermId> conditions, Assignment* witness) {
   const std::vector<TermId> path = paths.conditions(state.path);
-  conditions.insert(conditions.end(), path.begin(), path.end());
+  // What is left of many earlier branches says little about this one, and is slow to satisfy.
+  std::ranges::copy_if(path, std::back_inserter(conditions),
+                       [&](TermId each) { return terms[each].depth <= kDeepestCondition; });
   return solver.solve(conditions, witness);
 }
 

@@ -63,13 +63,15 @@ public:
   void forget(State& state, TermId pointer, std::uint8_t traits = 0);
   TermId content(const State& state, std::uint32_t object, Type type = Type::Other);
   /// Applies `change` to those parts of `after` that differ from `before`.
-  TermId changeParts(TermId before, TermId after, const std::function<TermId(TermId)>& change);
+  TermId changeParts(TermId before, TermId after, const std::function<TermId(TermId)>& change, unsigned nesting = 0);
   /// Returns the condition under which the first state is the one that was taken.
   TermId merge(const State& first, State& second);
   void assume(State& state, TermId condition);
   Verdict feasible(const State& state, std::vector<TermId> conditions, Assignment* witness = nullptr);
 
 private:
+  /// Turns many nested choices between records into one record of choices, so that reading a field stays cheap.
+  TermId flattened(TermId value, unsigned nesting = 0);
   TermId replaced(TermId whole, std::span<const TermId> steps, TermId value);
   bool collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& base, unsigned& budget) const;
 

@@ -3,11 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace warplint::flow {
 
 bool HostModel::possible(TermId first, TermId second) {
   return memory_.feasible(state(), {first, second != kNoTerm ? second : first}) == Verdict::Possible;
+}
+
+Verdict HostModel::stillOwed(TermId owed, TermId success, bool untouched) {
+  const Verdict verdict = memory_.feasible(state(), {owed, success});
+  if (verdict != Verdict::Undecided) return verdict;
+  return untouched ? Verdict::Possible : memory_.solver.solveLoosely(terms_.both(owed, success));
 }
 
 void HostModel::owe(Duty duty, WorkId work, TermId condition) {
@@ -17,8 +24,10 @@ void HostModel::owe(Duty duty, WorkId work, TermId condition) {
 void HostModel::discharge(Duty duty, Maps::Map which, TermId condition) {
   if (state().duty(duty) == 0) return;
   for (const auto& [work, applies] : memory_.maps.entries(which))
-    if (const TermId owed = memory_.maps.find(state().duty(duty), work))
+    if (const TermId owed = memory_.maps.find(state().duty(duty), work)) {
+      work_[work].everChecked |= duty == Duty::Check;
       owe(duty, work, terms_.both(owed, terms_.negate(applies == owed ? condition : terms_.both(condition, applies))));
+    }
 }
 
 TermId HostModel::status(Maps::Map checks) {
@@ -86,7 +95,8 @@ void HostModel::wait(TermId queue, const Location& place, bool confirmable) {
     if (!queues_.covers(queue, work.ticket)) continue;
     owe(Duty::Wait, id, terms_.truth(false));
     if (confirmable && work.isLaunch) owe(Duty::Confirmation, id, pending);
-    work.waitedAt = place;
+    if (!std::exchange(work.everWaited, true)) work.waitEvent = events_;
+    if (confirmable) work.waitedAt = place;
   }
 }
 
@@ -104,8 +114,8 @@ void HostModel::judgeChecks(const Location& place, TermId success, Ending ending
   for (const auto& [id, owed] : memory_.maps.entries(state().duty(Duty::Check))) {
     const Work& work = work_[id];
     Launch& launch = *work.site;
-    if (launch.unchecked) continue;
-    const Verdict verdict = memory_.feasible(state(), {owed, success});
+    if (launch.unchecked || (work.everChecked && !launch.doubt.empty())) continue;
+    const Verdict verdict = stillOwed(owed, success, !work.everChecked && work.doubt.empty());
     if (verdict == Verdict::Undecided)
       launch.doubt = "the conditions on the way to its check are too involved to follow";
     if (verdict != Verdict::Possible) continue;
@@ -150,7 +160,7 @@ void HostModel::judgeExit(const Location& place, TermId success, Ending ending, 
     // A wait in front of `return run();` would come too early.
     const Location exit = work_[id].event <= eventsBefore ? place : Location{};
     const bool known = launch.unwaited && std::ranges::count(launch.unwaited->exits, exit) != 0;
-    if (!endsProgram || known || !possible(pending, success)) continue;
+    if (!endsProgram || known || stillOwed(pending, success, !work_[id].everWaited) != Verdict::Possible) continue;
     if (!launch.unwaited) launch.unwaited = Lapse{{{place, "the program ends here"}}};
     launch.unwaited->exits.push_back(exit);
   }

@@ -33,6 +33,13 @@ std::vector<bool> findReadOnlyNodes(const ir::Unit& unit) {
   return readOnly;
 }
 
+void markTables(const ir::Unit& unit, NodeId initial, std::vector<UnitOutline::Function>& functions) {
+  const ir::Node& node = unit.nodes[initial];
+  if (node.op == Op::Function) functions[static_cast<std::size_t>(node.value)].inTable = true;
+  if (node.op == Op::Aggregate || node.op == Op::Member)
+    for (const NodeId part : unit.childrenOf(node)) markTables(unit, part, functions);
+}
+
 void dropRepeats(std::vector<std::uint32_t>& list) {
   std::ranges::sort(list);
   list.erase(std::unique(list.begin(), list.end()), list.end());
@@ -42,6 +49,7 @@ void dropRepeats(std::vector<std::uint32_t>& list) {
 
 UnitOutline::UnitOutline(const ir::Unit& unit) : functions(unit.functions.size()), writtenGlobals(unit.globals.size()) {
   const std::vector<bool> readOnly = findReadOnlyNodes(unit);
+  for (const ir::Global& global : unit.globals) markTables(unit, global.initial, functions);
   for (NodeId id = 1; id < unit.nodes.size(); ++id) {
     const ir::Node& node = unit.nodes[id];
     if (node.op == Op::Global && !readOnly[id]) writtenGlobals[static_cast<std::size_t>(node.value)] = true;

@@ -65,7 +65,10 @@ public:
     });
     resize.guarded = hasGuards && trace_.complete && !trace_.accesses.empty();
     if (!resize.literalsProven && !resize.guarded) resize.literals.clear();
-    if (!resize.rewriteProven && !resize.guarded) resize.gridFactor.reset();
+    if (!resize.rewriteProven && !resize.guarded) {
+      resize.gridFactor.reset();
+      resize.grid.reset();
+    }
     return resize;
   }
 
@@ -208,13 +211,27 @@ private:
            (passes || isWrittenHere(term.b));
   }
 
+  void byNewGrid(Resize& resize) {
+    if (!configuration_.grid.known()) return;
+    Extent grid;
+    resize.rewriteProven = separable_;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const std::int64_t threads =
+          configuration_.grid.axes[axis].value_or(1) * configuration_.block.axes[axis].value_or(1);
+      const std::int64_t blocks = (threads + block_[axis] - 1) / block_[axis];
+      grid.axes[axis] = blocks;
+      resize.rewriteProven &= keepsMeaning(axis, terms_.constant(blocks));
+    }
+    resize.grid = grid;
+  }
+
   void byRewriting(Resize& resize) {
     if (!std::ranges::all_of(shape_.block, [&](const Dimension& each) { return isWrittenHere(each.traced); })) return;
     const std::int64_t threads = configuration_.block.axes[0].value_or(0);
     const bool shrinks = configuration_.block.knownProduct() > productOf(block_);
     const bool flat = configuration_.block.knownProduct() == threads && configuration_.grid.axes[1] == 1 &&
                       configuration_.grid.axes[2] == 1;
-    if (shrinks && (!flat || threads % block_[0] != 0)) return;
+    if (shrinks && (!flat || threads % block_[0] != 0)) return byNewGrid(resize);
     resize.gridFactor = shrinks ? threads / block_[0] : 1;
     resize.rewriteProven = separable_;
     for (std::size_t axis = 0; axis < 3 && !shrinks; ++axis)

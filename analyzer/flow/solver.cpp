@@ -8,8 +8,8 @@
 namespace warplint::flow {
 namespace {
 
-constexpr std::size_t kWorkPerProblem = 150'000;
-constexpr std::size_t kWorkPerRun = 30'000'000;
+constexpr std::size_t kWorkPerProblem = 40'000;
+constexpr std::size_t kWorkPerRun = 3'000'000;
 constexpr std::int64_t kLargestInput = (std::int64_t{1} << 31) - 1;
 constexpr std::int64_t kLargestTried = std::int64_t{1} << 30; ///< Leaves room to round up without wrapping.
 
@@ -30,7 +30,8 @@ std::optional<std::int64_t> Solver::computeValue(TermId id) {
     return std::nullopt;
   }
   switch (term.kind) {
-  case Kind::Constant: return term.value;
+  case Kind::Constant: // A small negative offset that was converted to unsigned means what it did before.
+    return unbounded_ && term.type == Type::U32 && term.value >= 0xFF000000 ? wrap(term.value, Type::I32) : term.value;
   case Kind::Status:
   case Kind::Zero: return 0;
   case Kind::Opaque:
@@ -254,6 +255,21 @@ Verdict Solver::solve(const std::vector<TermId>& conditions, Assignment* witness
   return verdict;
 }
 
+Verdict Solver::solveLoosely(TermId condition) {
+  std::unordered_map<TermId, TermId> flags;
+  std::unordered_set<TermId> seen;
+  for (std::vector<TermId> work{condition}; !work.empty();) {
+    const Term term = terms_[work.back()];
+    work.pop_back();
+    if (!seen.insert(term.plain).second) continue;
+    if (term.kind == Kind::And || term.kind == Kind::Not)
+      work.insert(work.end(), {term.a, term.kind == Kind::And ? term.b : term.a});
+    else if (term.kind != Kind::Constant)
+      flags[term.plain] = terms_.apply(terms_.key("?"), term.plain, Type::Bool);
+  }
+  return solve({terms_.rewrite(condition, flags)});
+}
+
 std::optional<std::int64_t> Solver::maximize(TermId goal, TermId condition, const std::vector<Range>& ranges,
                                              Assignment& at, bool unbounded) {
   const auto score = [&]() -> std::optional<std::int64_t> {
@@ -276,6 +292,14 @@ std::optional<std::int64_t> Solver::maximize(TermId goal, TermId condition, cons
       const bool better = result && best && *result >= *best;
       (better ? good : bad) = next;
       if (better) best = result;
+    }
+    // Bisection misses the last thread that passes a test such as `thread % 32 == 0`.
+    for (std::int64_t step = 2; step <= 32 && good < range.highest / step * step; step *= 2) {
+      at[range.atom] = range.highest / step * step;
+      const auto result = score();
+      if (!result || !best || *result < *best) continue;
+      good = at[range.atom];
+      best = result;
     }
     at[range.atom] = good;
   }

@@ -28,6 +28,8 @@ public:
   std::optional<std::int64_t> maximize(TermId goal, TermId condition, const std::vector<Range>& ranges, Assignment& at,
                                        bool unbounded = false);
   const std::vector<TermId>& atomsOf(TermId term);
+  /// As solve(), but with every comparison free to go either way. Only NoWitness is then certain.
+  Verdict solveLoosely(TermId condition);
 
 private:
   struct Solution {

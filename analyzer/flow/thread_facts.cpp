@@ -56,9 +56,9 @@ private:
     std::vector<TermId> parts;
     terms_.conjuncts(condition, parts);
     return std::ranges::all_of(parts, [&](TermId part) {
-      if (terms_.reads(part) != 0 && space_.largest(terms_.constant(0), part)) return true;
-      const Term test = terms_[terms_[part].kind == Kind::Not ? terms_[part].a : part];
       const bool unsettled = !space_.valueThere(part);
+      if ((terms_.reads(part) != 0 || !unsettled) && space_.largest(terms_.constant(0), part)) return true;
+      const Term test = terms_[terms_[part].kind == Kind::Not ? terms_[part].a : part];
       return test.kind == Kind::Less && unsettled && terms_.integerOf(test.a) != 0;
     });
   }

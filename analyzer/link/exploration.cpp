@@ -12,11 +12,14 @@ using flow::RunMode;
 using flow::SiteRef;
 namespace {
 
+constexpr unsigned kInstancesAsCallers = 2;
 constexpr const char* kTooLong = "the paths that lead to it are too long or involved to follow";
 
 bool blockDependsOnCaller(const Launch& launch) {
   return std::ranges::any_of(launch.configurations, [](const Configuration& each) { return !each.block.known(); });
 }
+
+RunMode modeFor(FunctionRef entry, SiteRef site) { return entry.unit == site.unit ? RunMode::Own : RunMode::Across; }
 
 bool definesMain(const ir::Unit& unit) { return std::ranges::any_of(unit.functions, &ir::Function::isMain); }
 
@@ -33,22 +36,29 @@ bool Exploration::InOrder::operator()(FunctionRef left, FunctionRef right) const
   return left.unit == right.unit ? left.index < right.index : left.unit->request.file < right.unit->request.file;
 }
 
-std::set<FunctionRef> Exploration::ancestors(FunctionRef function) const {
+std::set<FunctionRef> Exploration::ancestors(FunctionRef function, bool throughTables) const {
   std::set<FunctionRef> found{function};
   for (std::vector<FunctionRef> work{function}; !work.empty();) {
     const auto& outline = linker_.program().outline(work.back());
+    const bool follows = throughTables || !outline.inTable;
     work.pop_back();
     for (const auto* list : {&outline.callers, &outline.mentioners})
       for (const std::uint32_t caller : *list)
-        if (found.insert({function.unit, caller}).second) work.push_back({function.unit, caller});
+        if ((follows || list == &outline.callers) && found.insert({function.unit, caller}).second)
+          work.push_back({function.unit, caller});
   }
   return found;
 }
 
 void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned) {
-  for (const FunctionRef each : ancestors(function)) {
+  if (sites.empty()) return;
+  // Far from the launch, a table of function pointers would lead into the whole project.
+  const bool throughTables = sites.begin()->unit == function.unit || definesMain(*function.unit);
+  for (const FunctionRef each : ancestors(function, throughTables)) {
     const auto& outline = linker_.program().outline(each);
     // A function whose address is taken gets a run of its own only if no other run calls it.
+    if (outline.mentioned && !each->lambda && !each->kernel && sites.begin()->unit == each.unit)
+      behindPointer_.insert(sites.begin(), sites.end());
     const bool top = outline.callers.empty() && (evenMentioned || !outline.mentioned);
     if (top || each->kernel || each->isMain() || !linker_.possibleCallers(each, false).empty())
       tasks[each].insert(sites.begin(), sites.end());
@@ -72,9 +82,15 @@ void Exploration::runAll(const Tasks& tasks, RunMode mode) {
 
 Exploration::Sites Exploration::leftToCaller(FunctionRef entry, const Sites& sites) const {
   Sites open;
-  for (const auto& [site, launch] : runs_.at({entry, RunMode::Normal}).sites)
-    if (sites.contains(site) && (launch.statusLeftToCaller || !launch.doubt.empty() || blockDependsOnCaller(launch)))
+  const auto& observed = runs_.at({entry, modeFor(entry, *sites.begin())}).sites;
+  for (const SiteRef site : sites) {
+    const auto found = observed.find(site);
+    // An entry that only hands out a launcher's address leaves everything to its caller.
+    if (found == observed.end()
+            ? site.unit == entry.unit && behindPointer_.contains(site)
+            : found->second.statusLeftToCaller || !found->second.doubt.empty() || blockDependsOnCaller(found->second))
       open.insert(site);
+  }
   return open;
 }
 
@@ -94,8 +110,15 @@ bool Exploration::calledInContext(FunctionRef entry, SiteRef site) const {
                              });
 }
 
+/// Clang dropped its declaration, so calls in other files cannot be tied to it.
+bool Exploration::isCalledOrphan(FunctionRef entry) const {
+  return entry->declaredIn.empty() && !entry->isMain() &&
+         std::ranges::any_of(codebase_.unitsCalling(entry->name),
+                             [&](const std::string& file) { return file != entry.unit->request.file; });
+}
+
 void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
-  const flow::RunResult& run = runs_.at({entry, RunMode::Normal});
+  const flow::RunResult& run = runs_.at({entry, modeFor(entry, *sites.begin())});
   const Sites open = leftToCaller(entry, sites);
   // Every launch is followed into a program's own folder, where it may end unwaited; further only if it needs a caller.
   const Callers near = linker_.callersIn(linker_.possibleCallers(entry, true), entry);
@@ -113,31 +136,44 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
       launch.unconfirmed.reset();
       launch.doubt.clear();
       launch.waitLeftToCaller = false;
-    } else if (launch.unchecked && (!callers.unreadable.empty() || hasLostCaller(entry))) {
+    } else if (launch.unchecked && (callers.untied || hasLostCaller(entry) || isCalledOrphan(entry))) {
       launch.unchecked.reset();
-      launch.doubt = fmt::format("a call of '{}' may check it, but that call could not be parsed", entry->name);
+      launch.doubt =
+          fmt::format("a call of '{}' may check it, but that call is virtual or could not be parsed", entry->name);
+    } else if (launch.unchecked && (!callers.mentioners.empty() || linker_.program().outline(entry).mentioned)) {
+      unlessCalled_.push_back({entry, site, {.unchecked = std::exchange(launch.unchecked, std::nullopt)}});
     }
     table_.merge(site, std::move(launch), entry->pattern);
   }
   for (const FunctionRef caller : near.functions) addEntries(caller, observed, next, true);
-  for (const FunctionRef caller : all.functions) addEntries(caller, open, next, true);
+  for (const auto* users : {&all.functions, &all.mentioners})
+    for (const FunctionRef user : *users) addEntries(user, open, next, true);
 }
 
 void Exploration::climb(Tasks tasks) {
-  while (true) {
-    for (auto& [entry, sites] : tasks)
-      std::erase_if(sites, [&, from = entry](SiteRef site) { return !merged_.emplace(from, site).second; });
-    std::erase_if(tasks, [](const auto& task) { return task.second.empty(); });
-    if (tasks.empty()) return;
-    runAll(tasks, RunMode::Normal);
+  while (!tasks.empty()) {
+    std::map<RunMode, Tasks> byMode;
+    for (const auto& [entry, sites] : tasks) {
+      for (const SiteRef site : sites) {
+        const RunMode mode = modeFor(entry, site);
+        if (merged_[site].contains(entry)) continue;
+        if (mode == RunMode::Across && ++instancesRun_[{site, entry.unit->locate(entry->span)}] > kInstancesAsCallers)
+          continue;
+        merged_[site].insert(entry);
+        byMode[mode][entry].insert(site);
+      }
+    }
     std::vector<std::string> callers;
-    for (const auto& [entry, sites] : tasks)
-      std::ranges::move(linker_.possibleCallers(entry, leftToCaller(entry, sites).empty()),
-                        std::back_inserter(callers));
+    for (const auto& [mode, fresh] : byMode) {
+      runAll(fresh, mode);
+      for (const auto& [entry, sites] : fresh)
+        std::ranges::move(linker_.possibleCallers(entry, leftToCaller(entry, sites).empty()),
+                          std::back_inserter(callers));
+    }
     linker_.load(callers);
-    Tasks next;
-    for (const auto& [entry, sites] : tasks) mergeRun(entry, sites, next);
-    tasks = std::move(next);
+    tasks.clear();
+    for (const auto& [mode, fresh] : byMode)
+      for (const auto& [entry, sites] : fresh) mergeRun(entry, sites, tasks);
   }
 }
 
@@ -162,23 +198,27 @@ void Exploration::mergeConfigurations(const Tasks& tasks) {
   }
 }
 
+bool Exploration::enteredFor(SiteRef site, FunctionRef function) const {
+  const auto entries = merged_.find(site);
+  return entries != merged_.end() && std::ranges::any_of(entries->second, [&](FunctionRef from) {
+           return from != function && runs_.at({from, modeFor(from, site)}).entered.contains(function);
+         });
+}
+
 void Exploration::reachTheRest() {
   Tasks tasks;
   for (const auto& [holder, sites] : unreached()) {
-    const auto entered = [&](FunctionRef function) {
-      return std::ranges::any_of(ancestors(function), [&](FunctionRef from) {
-        const auto run = runs_.find({from, RunMode::Normal});
-        return run != runs_.end() && run->second.entered.contains(function);
-      });
-    };
     Tasks callbacks;
     addEntries(holder, sites, callbacks, true);
     // Functions that only call each other have no top.
     if (callbacks.empty()) callbacks[holder] = sites;
     for (const auto& [entry, wanted] : callbacks)
-      if (!entered(entry)) tasks[entry].insert(wanted.begin(), wanted.end());
+      for (const SiteRef site : wanted)
+        if (!enteredFor(site, entry)) tasks[entry].insert(site);
   }
   climb(std::exchange(tasks, {}));
+  for (Fallback& each : unlessCalled_)
+    if (!enteredFor(each.site, each.entry)) table_.merge(each.site, std::move(each.launch), each.entry->pattern);
 
   for (const auto& [holder, sites] : unreached()) {
     for (const SiteRef site : sites)

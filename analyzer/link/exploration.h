@@ -24,14 +24,17 @@ private:
   using Tasks = std::map<FunctionRef, Sites, InOrder>;
 
   /// The functions of its unit that lead to `function`, itself included.
-  [[nodiscard]] std::set<FunctionRef> ancestors(FunctionRef function) const;
+  [[nodiscard]] std::set<FunctionRef> ancestors(FunctionRef function, bool throughTables) const;
   void addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned);
   void runAll(const Tasks& tasks, flow::RunMode mode);
   void climb(Tasks tasks);
   void mergeRun(FunctionRef entry, const Sites& sites, Tasks& next);
   [[nodiscard]] Sites leftToCaller(FunctionRef entry, const Sites& sites) const;
   [[nodiscard]] bool calledInContext(FunctionRef entry, flow::SiteRef site) const;
+  [[nodiscard]] bool isCalledOrphan(FunctionRef entry) const;
   [[nodiscard]] Tasks unreached() const;
+  /// Whether a run for this site, from elsewhere, went through the function.
+  [[nodiscard]] bool enteredFor(flow::SiteRef site, FunctionRef function) const;
   void reachTheRest();
   void mergeConfigurations(const Tasks& tasks);
 
@@ -43,7 +46,16 @@ private:
   std::map<std::string, std::vector<std::string>> contexts_;
   Tasks holders_; ///< The functions that have the sites.
   std::map<std::pair<FunctionRef, flow::RunMode>, flow::RunResult> runs_;
-  std::set<std::pair<FunctionRef, flow::SiteRef>> merged_;
+  std::map<flow::SiteRef, std::set<FunctionRef>> merged_;
+  /// What holds for a site unless a run from further up calls the entry through its address.
+  struct Fallback {
+    FunctionRef entry;
+    flow::SiteRef site;
+    Launch launch;
+  };
+  std::vector<Fallback> unlessCalled_;
+  std::map<std::pair<flow::SiteRef, Location>, unsigned> instancesRun_;
+  std::set<flow::SiteRef> behindPointer_;
   std::set<flow::SiteRef> cutOff_; ///< A run that should have reached them stopped at a limit.
 };
 

@@ -149,12 +149,14 @@ Callers Linker::callersIn(const std::vector<std::string>& files, FunctionRef fun
   load(files);
   for (const std::string& file : files) {
     const ir::Unit& owner = unit(file);
-    if (!owner.outcome.failure.empty()) callers.unreadable = file;
+    callers.untied |= !owner.outcome.failure.empty();
     for (std::uint32_t index = 0; index < owner.functions.size(); ++index) {
       const FunctionRef declaration{&owner, index};
       if (declaration->name != function->name) continue;
-      if (declaration->provenance == ir::Provenance::Undeclared && declaration->method == function->method)
-        callers.unreadable = file;
+      callers.untied |=
+          declaration->provenance == ir::Provenance::Undeclared && declaration->method == function->method;
+      callers.untied |= std::ranges::count(function->overrides, declaration->signature) != 0 &&
+                        !program_.outline(declaration).callers.empty();
       if (!isForeign(*declaration) || declaration->qualified != function->qualified) continue;
       const std::vector<std::string> candidates = definers(declaration, true);
       if (std::ranges::count(candidates, function.unit->request.file) == 0 && !candidates.empty()) continue;
@@ -165,6 +167,8 @@ Callers Linker::callersIn(const std::vector<std::string>& files, FunctionRef fun
       program_.link(declaration, function);
       for (const std::uint32_t caller : program_.outline(declaration).callers)
         callers.functions.push_back({&owner, caller});
+      for (const std::uint32_t user : program_.outline(declaration).mentioners)
+        callers.mentioners.push_back({&owner, user});
     }
   }
   return callers;

@@ -13,7 +13,8 @@ using flow::FunctionRef;
 
 struct Callers {
   std::vector<FunctionRef> functions;
-  std::string unreadable; ///< A file that seems to call it, but where the call could not be parsed.
+  std::vector<FunctionRef> mentioners; ///< They take its address.
+  bool untied = false;                 ///< A call may lead to it, but is virtual or could not be parsed.
 };
 
 class Linker {

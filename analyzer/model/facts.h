@@ -42,7 +42,8 @@ struct Resize {
   std::vector<Binding> bindings;
   bool literalsProven = false;
   std::optional<std::int64_t>
-      gridFactor; ///< Set if the block can be rewritten at the launch, with the grid multiplied.
+      gridFactor;             ///< Set if the block can be rewritten at the launch, with the grid multiplied.
+  std::optional<Extent> grid; ///< Set instead where the grid is a number and must gain an axis.
   bool rewriteProven = false;
 };
 
@@ -64,6 +65,8 @@ struct Configuration {
   Extent grid;
   Extent block;
   std::optional<std::int64_t> sharedBytes;
+  bool scalarGrid = false;  ///< The grid argument is an integer, not a dim3 by name.
+  bool singleBlock = false; ///< The grid cannot exceed one block.
   std::vector<Note> gridTrace;
   std::vector<Note> blockTrace;
   std::vector<Note> sharedTrace;

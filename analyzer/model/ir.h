@@ -166,6 +166,7 @@ struct Function {
   std::string signature; ///< Equal in every unit that means this function. Empty if no other unit can call it.
   Span span;             ///< The definition, or else the first declaration.
   std::vector<std::uint32_t> declaredIn; ///< Files.
+  std::vector<std::string> overrides;    ///< Signatures.
   Provenance provenance = Provenance::Project;
   NodeId body = kNoNode;
   NodeId lastNode = kNoNode; ///< The body's nodes are those from firstNode to lastNode.
@@ -189,9 +190,9 @@ struct Function {
 
   [[nodiscard]] bool isMain() const { return qualified == "main"; }
   auto fields() {
-    return std::tie(name, qualified, signature, span, declaredIn, provenance, body, lastNode, firstNode, locals,
-                    parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method, recovered, damaged, pattern,
-                    instance, conditional, maxThreads, boundsSpan);
+    return std::tie(name, qualified, signature, span, declaredIn, overrides, provenance, body, lastNode, firstNode,
+                    locals, parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method, recovered, damaged,
+                    pattern, instance, conditional, maxThreads, boundsSpan);
   }
 };
 

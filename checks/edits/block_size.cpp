@@ -21,6 +21,16 @@ bool within(const std::vector<Location>& ranges, const std::string& file, std::u
       ranges, [&](const Location& each) { return each.file == file && each.begin <= offset && offset < each.end; });
 }
 
+bool hasCall(const ScannedFile& file, const Location& range) {
+  for (std::size_t i = file.tokenAt(range.begin); i < file.tokenAt(range.end); ++i)
+    if (file.text(i) == "{" || (file.isName(i) && file.text(i + 1) == "(")) return true;
+  return false;
+}
+
+std::string spelled(const Extent& extent) {
+  return extent.text().starts_with('(') ? "dim3" + extent.text() : extent.text();
+}
+
 std::string titleFor(const Launch& launch) {
   const auto first =
       std::ranges::find_if(launch.configurations, [](const Configuration& each) { return each.resize.has_value(); });
@@ -99,11 +109,13 @@ std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
   const std::optional<Resize>& first = launch.configurations.front().resize;
   const Location& grid = launch.arguments[0];
   const Location& block = launch.arguments[1];
-  if (!first || !first->gridFactor || !grid.valid() || !block.valid() || !launch.chevrons) return std::nullopt;
+  if (!first || (!first->gridFactor && !first->grid) || !grid.valid() || !block.valid() || !launch.chevrons ||
+      file(grid.file) == nullptr)
+    return std::nullopt;
   bool proven = launch.everyConfiguration;
   for (const Configuration& each : launch.configurations) {
     if (each.block != launch.configurations.front().block || !each.resize ||
-        each.resize->gridFactor != first->gridFactor)
+        each.resize->gridFactor != first->gridFactor || each.resize->grid != first->grid)
       return std::nullopt;
     proven &= each.resize->rewriteProven;
   }
@@ -111,15 +123,17 @@ std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
   if (std::ranges::any_of(std::array{"++", "--", "="},
                           [&](const char* effect) { return written.find(effect) != std::string::npos; }))
     return std::nullopt;
-  const std::string sizes = first->block.text();
-  Fix fix{titleFor(launch),
-          proven ? Applicability::Safe : Applicability::Unsafe,
-          {{block, sizes.starts_with('(') ? "dim3" + sizes : sizes}}};
-  if (*first->gridFactor == 1) return fix;
-  const auto blocks = launch.configurations.front().grid.product();
-  const bool literal = blocks && text(grid) == std::to_string(*blocks);
-  fix.edits.push_back({grid, literal ? std::to_string(*blocks * *first->gridFactor)
-                                     : fmt::format("{} * {}", operand(grid), *first->gridFactor)});
+  Fix fix{titleFor(launch), proven ? Applicability::Safe : Applicability::Unsafe, {{block, spelled(first->block)}}};
+  const std::int64_t factor = first->gridFactor.value_or(0);
+  if (factor == 1) return fix;
+  const std::int64_t blocks = launch.configurations.front().grid.knownProduct();
+  const bool literal = text(grid) == std::to_string(blocks);
+  if (literal) fix.edits.push_back({grid, first->grid ? spelled(*first->grid) : std::to_string(blocks * factor)});
+  // A dim3 cannot be multiplied.
+  else if (factor != 0 && launch.configurations.front().scalarGrid && !hasCall(*file(grid.file), grid))
+    fix.edits.push_back({grid, fmt::format("{} * {}", operand(grid), factor)});
+  else
+    return std::nullopt;
   return fix;
 }
 

@@ -58,12 +58,13 @@ std::uint32_t placeForMacro(const ScannedFile& file) {
   std::uint32_t start = token < file.tokens.size() ? file.tokens[token].begin : 0;
   if (!file.startsLine(start)) return 0;
   // Keep the comment of the first declaration with it.
-  for (start = file.lineStart(start); start > 0;) {
+  const std::uint32_t declaration = file.lineStart(start);
+  for (start = declaration; start > 0;) {
     const std::uint32_t previous = file.lineStart(start - 1);
     if (!file.text({file.path, previous, start}).starts_with("//")) break;
     start = previous;
   }
-  return start;
+  return start != 0 ? start : declaration; // A comment at the very top is the file's.
 }
 
 Edit defineChecker(const ScannedFile& file) {

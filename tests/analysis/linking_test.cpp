@@ -1,0 +1,83 @@
+#include "analysis/lint.h"
+
+#include <gmock/gmock.h>
+
+namespace warplint::test {
+namespace {
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+constexpr const char* kLauncher = "#include \"op.h\"\n__global__ void k() {}\nvoid op(int t) { k<<<1, t>>>(); }\n";
+constexpr const char* kHeader = "#include <cuda_runtime.h>\nvoid op(int t);\n";
+
+TEST(Linking, FollowsChecksAndSizesIntoACallersFile) {
+  const TempProject project{
+      {"lib/op.cu", kLauncher},
+      {"lib/op.h", kHeader},
+      {"app/use.cpp", "#include \"../lib/op.h\"\nint use() { op(37); return cudaGetLastError(); }\n"}};
+  EXPECT_THAT(lint(project).findings, ElementsAre("lib/op.cu:3 block-not-warp-multiple"));
+  EXPECT_EQ(lint(project, rules(), {"lib/op.cu"}).findings, lint(project).findings);
+}
+
+TEST(Linking, GoesThroughAFileThatKnowsNoCuda) {
+  const TempProject project{{"op.cu", kLauncher},
+                            {"op.h", kHeader},
+                            {"middle.cpp", "#include \"op.h\"\nvoid middle() { op(32); }\n"},
+                            {"main.cu", "void middle();\nint main() { middle(); return cudaGetLastError(); }\n"}};
+  EXPECT_THAT(lint(project).findings, ElementsAre("op.cu:3 missing-sync"));
+}
+
+TEST(Linking, KeepsProgramsWithTheSameNamesApart) {
+  const TempProject project{
+      {"a/op.cu", kLauncher},
+      {"a/op.h", kHeader},
+      {"b/op.cu", kLauncher},
+      {"b/op.h", kHeader},
+      {"a/main.cu", "#include \"op.h\"\nint main() { op(32); cudaDeviceSynchronize(); }\n"},
+      {"b/main.cu",
+       "#include \"op.h\"\nint main() { op(2048); return cudaGetLastError() || cudaDeviceSynchronize(); }\n"}};
+  EXPECT_THAT(lint(project).findings, ElementsAre("a/op.cu:3 unchecked-launch", "b/op.cu:3 block-too-large"));
+}
+
+TEST(Linking, FindsACheckWrapperInAnotherFile) {
+  const TempProject project{
+      {"a.cu", "void finish();\n__global__ void k() {}\nvoid f() { k<<<1, 32>>>(); finish(); }\n"},
+      {"b.cu", "void finish() { if (cudaGetLastError()) abort(); }\n"}};
+  EXPECT_THAT(lint(project).findings, IsEmpty());
+}
+
+TEST(Linking, FollowsALauncherThatIsPassedOrReturned) {
+  const TempProject project{
+      {"op.h", "using Op = void (*)(int);\nvoid op(int t);\nOp pick();\n"},
+      {"op.cu", std::string(kLauncher) + "static void hidden(int) { k<<<1, 32>>>(); }\nOp pick() { return hidden; }\n"},
+      {"use.cu", "#include \"op.h\"\nstatic void call(Op each) { each(32); }\nint use() { call(op); pick()(1); return "
+                 "cudaGetLastError(); }\n"}};
+  EXPECT_THAT(lint(project).findings, IsEmpty());
+}
+
+TEST(Linking, CountsTheCallersOfAHeadersFunctionInEveryIncluder) {
+  const TempProject project{{"op.cuh", "static __global__ void k() {}\ninline void first() { k<<<1, 32>>>(); }\ninline "
+                                       "void second() { k<<<1, 32>>>(); }\n"},
+                            {"a.cu", "#include \"op.cuh\"\nint a() { first(); return cudaGetLastError(); }\n"},
+                            {"b.cu", "#include \"op.cuh\"\nvoid b() { second(); }\n"}};
+  EXPECT_THAT(lint(project).findings, ElementsAre("op.cuh:3 unchecked-launch"));
+}
+
+TEST(Linking, AnUnseenCheckLeavesTheLaunchNotAnalyzedUntilItIsNamed) {
+  const std::string code = "#include <absent.h>\n__global__ void k() {}\nvoid f() { k<<<1, 32>>>(); AFTER_LAUNCH; }\n";
+  const Linted unknown = lint(code);
+  EXPECT_THAT(unknown.findings, IsEmpty());
+  EXPECT_THAT(unknown.report.launches.at(0).notAnalyzed, testing::HasSubstr("AFTER_LAUNCH"));
+  AnalysisSettings settings = rules();
+  settings.checkWrappers = {"AFTER_LAUNCH"};
+  EXPECT_EQ(lint(code, settings).report.launches.at(0).checked, FollowUp::Yes);
+}
+
+TEST(Linking, AGraphicsCallOfAMissingHeaderIsNoCheck) {
+  EXPECT_THAT(
+      lint("#include <absent.h>\n__global__ void k() {}\nvoid f() { k<<<1, 32>>>(); glutReportErrors(); }\n").findings,
+      ElementsAre("a.cu:3 unchecked-launch"));
+}
+
+} // namespace
+} // namespace warplint::test

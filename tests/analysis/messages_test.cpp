@@ -1,0 +1,78 @@
+// What findings say, and how settings and guards change them.
+#include "analysis/lint.h"
+
+#include <gmock/gmock.h>
+
+namespace warplint::test {
+namespace {
+using testing::ElementsAre;
+using testing::Field;
+using testing::IsEmpty;
+
+std::string host(const std::string& body) {
+  return "__global__ void k() {}\ncudaError_t run(int batch, int steps) {\n" + body +
+         "\nreturn cudaGetLastError();\n}\n";
+}
+
+std::vector<std::string> messages(const std::string& body, const AnalysisSettings& settings = rules(true)) {
+  std::vector<std::string> all;
+  for (const Finding& finding : lint(host(body), settings).report.findings) all.push_back(finding.message);
+  return all;
+}
+
+TEST(Messages, GiveTheValueAndWhereItCameFrom) {
+  const Finding finding =
+      lint(host("int base = 30;\nint threads = base + 7;\nk<<<1, threads>>>();")).report.findings.at(0);
+  EXPECT_EQ(finding.message, "block of 37 threads occupies 2 warps (64 lanes); 42% stay idle");
+  EXPECT_THAT(finding.notes,
+              ElementsAre(Field(&Note::message, "'threads' is 37"), Field(&Note::message, "'base' is 30")));
+}
+
+TEST(Messages, PointToACheckThatTheFlagsLeaveOut) {
+  const Report report = lint("__global__ void k() {}\nvoid f() {\nk<<<1, 32>>>();\n#ifdef DEBUG\nif "
+                             "(cudaGetLastError()) abort();\n#endif\n}\n")
+                            .report;
+  EXPECT_THAT(report.findings.at(0).notes.back().message, testing::HasSubstr("flags in force"));
+}
+
+TEST(StrictRules, NameTheInputThatBreaksTheLaunch) {
+  EXPECT_THAT(messages("k<<<dim3(1, batch * steps), 32>>>();"),
+              ElementsAre("the launch fails when batch * steps == 0 (grid.y)",
+                          "the launch fails when batch * steps > 65535 (grid.y)"));
+  EXPECT_THAT(messages("k<<<1, 32, steps * 4>>>();"),
+              ElementsAre("the launch fails when steps * 4 > 49152 (bytes of shared memory)"));
+}
+
+TEST(StrictRules, AreSilencedByGuardsClampsAndAssertions) {
+  for (const char* body :
+       {"if (batch == 0) return cudaSuccess; k<<<(batch + 31) / 32, 32>>>();", "k<<<max(1, batch), 32>>>();",
+        "k<<<batch / 32 + 1, 32>>>();", "assert(steps > 0 && steps <= 1024); k<<<1, steps>>>();",
+        "if (batch < 1) abort(); k<<<dim3(1, min(batch, 65535)), 32>>>();"})
+    EXPECT_THAT(messages(body), IsEmpty()) << body;
+}
+
+TEST(Settings, HideASmallIdleShare) {
+  AnalysisSettings settings = rules();
+  settings.minIdlePercent = 5;
+  EXPECT_THAT(messages("k<<<1, 500>>>();", settings), IsEmpty());
+  EXPECT_EQ(messages("k<<<1, 100>>>();", settings).size(), 1U);
+}
+
+TEST(Settings, DemandAnImmediateCheckOrAWaitForEveryLaunch) {
+  const std::string code =
+      host("k<<<1, 32>>>();\nk<<<1, 32>>>();\nif (cudaGetLastError() || cudaDeviceSynchronize()) abort();");
+  EXPECT_THAT(lint(code).findings, IsEmpty());
+  AnalysisSettings settings = rules();
+  settings.check = CheckPolicy::Immediately;
+  settings.sync = SyncPolicy::EveryLaunch;
+  EXPECT_THAT(lint(code, settings).findings, ElementsAre("a.cu:3 missing-sync", "a.cu:3 unchecked-launch"));
+}
+
+TEST(Limits, ThirtyBranchesBeforeALaunchStillGiveItsFault) {
+  std::string body = "int t = 32;\n";
+  for (int i = 0; i < 30; ++i) body += "if (batch == " + std::to_string(i) + ") t += " + (i == 17 ? "5" : "32") + ";\n";
+  EXPECT_THAT(messages(body + "k<<<1, t>>>();", rules()), ElementsAre(testing::HasSubstr("block of 37 threads")));
+}
+
+} // namespace
+} // namespace warplint::test
