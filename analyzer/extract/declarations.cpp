@@ -156,18 +156,16 @@ ir::Function Declarations::describe(const FunctionDecl& declaration) {
     return function;
   }
   function.span = builder_.span(pattern.getSourceRange());
-  // Every unit makes its own copy of an implicit instantiation.
-  const bool copied = declaration.getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation &&
-                      pattern.isThisDeclarationADefinition();
+  // Every unit makes its own copy of an inline function or an implicit instantiation.
+  const bool copied = pattern.isThisDeclarationADefinition() &&
+                      (declaration.isTemplateInstantiation()
+                           ? declaration.getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation
+                           : pattern.isInlined());
   function.signature =
       function.pattern || function.lambda || copied ? "" : signatureOf(declaration, function.qualified);
   for (const FunctionDecl* each : pattern.redecls())
     if (const std::uint32_t file = builder_.fileOf(each->getLocation())) function.declaredIn.push_back(file);
-  for (const auto* base = method; base != nullptr && base->size_overridden_methods() != 0;) {
-    base = *base->begin_overridden_methods();
-    function.overrides.push_back(signatureOf(*base, qualifiedName(*base)));
-    if (const std::uint32_t file = builder_.fileOf(base->getLocation())) function.declaredIn.push_back(file);
-  }
+  function.overrides = method != nullptr && method->size_overridden_methods() != 0;
   function.conditional = llvm::any_of(inactive_, [&](ir::Span skipped) { return overlaps(function.span, skipped); });
   readLaunchBounds(declaration, function);
   return function;

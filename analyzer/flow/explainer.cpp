@@ -152,10 +152,14 @@ std::optional<Quotient> Explainer::quotient(TermId value) {
     };
     result = Quotient{.extent = whole(division.a), .divisor = whole(division.b), .roundsUp = true};
   } else if (term.kind == Kind::Min || term.kind == Kind::Max) {
-    if ((result = either(term.a, term.b))) result->clamped |= term.kind == Kind::Min;
+    result = either(term.a, term.b);
+    if (result) result->clamped |= term.kind == Kind::Min;
   } else if (term.kind == Kind::Ite) {
-    if ((result = either(term.b, term.c))) result->adjusted = true;
-  } else if (term.kind == Kind::Add && (result = either(term.a, term.b))) {
+    result = either(term.b, term.c);
+    if (result) result->adjusted = true;
+  } else if (term.kind == Kind::Add) {
+    result = either(term.a, term.b);
+    if (!result) return result;
     // n / b + 1, (n - 1) / b + 1 and n / b + (n % b != 0).
     const TermId extra =
         terms_[peel(term.a)].kind == Kind::Div || terms_[peel(term.a)].kind == Kind::Shr ? term.b : term.a;

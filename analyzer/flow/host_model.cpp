@@ -67,7 +67,13 @@ HostModel::WorkId HostModel::addWork(Work work) {
 /// After a few executions of a site, the latest stands for the rest, so that loops and templates do not pile up work.
 HostModel::WorkId HostModel::addLaunch(Work work) {
   auto& [count, latest] = executions_[{work.site, work.ticket.stream}];
-  if (++count <= kExecutionsKeptApart) return latest = addWork(std::move(work));
+  // One that is still open on another branch must stay as it is.
+  const bool elsewhere =
+      count != 0 && !work_[latest].everChecked && memory_.maps.find(state().duty(Duty::Check), latest) == kNoTerm;
+  if (count < kExecutionsKeptApart * (elsewhere ? 4 : 1)) {
+    ++count;
+    return latest = addWork(std::move(work));
+  }
   Work& kept = work_[latest];
   kept.event = ++events_;
   kept.everChecked = kept.everWaited = false;

@@ -77,7 +77,7 @@ public:
   std::vector<Exit> run(FunctionRef function, std::vector<TermId> arguments);
   /// Calls a function or closure, if the value is one, with unknown arguments.
   void invoke(TermId callee);
-  void runFinalizers(const ir::Unit& unit);
+  void runFinalizers(const ir::Unit& owner);
 
   State state;
   bool entersHandlers = false; ///< Whether catch blocks run without a throw in sight.

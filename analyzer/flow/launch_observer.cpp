@@ -47,6 +47,23 @@ void LaunchObserver::settleChoicesOn(TermId atom, std::int64_t value, const Valu
   }
 }
 
+bool LaunchObserver::canChoose(Pending& pending, std::unordered_map<TermId, TermId>& decided) {
+  constexpr std::size_t kNearConditions = 24;
+  std::vector<TermId> near = memory_.paths.conditions(interpreter_.state.path);
+  near.resize(std::min(near.size(), kNearConditions));
+  if (std::ranges::any_of(near, [&](TermId each) {
+        return terms_.has(each, trait::kChoice) && terms_.isFalse(terms_.rewrite(each, decided));
+      }))
+    return false;
+  const Verdict verdict = memory_.feasible(interpreter_.state, pending.choices);
+  if (verdict != Verdict::Undecided) return verdict == Verdict::Possible;
+  // Where the whole path is beyond the solver, the choices must at least agree with the tests of the same value.
+  pending.launch.everyConfiguration = false;
+  std::erase_if(near, [&](TermId each) { return !terms_.has(each, trait::kChoice) && terms_[each].depth > 4; });
+  near.insert(near.begin(), pending.choices.begin(), pending.choices.end());
+  return memory_.solver.solve(near) == Verdict::Possible;
+}
+
 void LaunchObserver::split(Pending& pending, const Values& values) {
   TermId choice = kNoTerm;
   for (const std::size_t index : {3U, 4U, 5U, 7U, 6U, 2U, 1U, 0U})
@@ -58,18 +75,11 @@ void LaunchObserver::split(Pending& pending, const Values& values) {
   }
   for (const bool taken : {true, false}) {
     pending.choices.push_back(taken ? choice : terms_.negate(choice));
-    const Verdict verdict = memory_.feasible(interpreter_.state, pending.choices);
-    pending.launch.everyConfiguration &= verdict != Verdict::Undecided;
-    // Where the path itself is beyond the solver, the choices must at least agree with what is nearest to them.
-    std::vector<TermId> near = memory_.paths.conditions(interpreter_.state.path);
-    near.resize(std::min<std::size_t>(near.size(), 6));
-    near.insert(near.begin(), pending.choices.begin(), pending.choices.end());
-    if (verdict == Verdict::Possible ||
-        (verdict == Verdict::Undecided && memory_.solver.solve(near) == Verdict::Possible)) {
-      std::unordered_map<TermId, TermId> decided{{choice, terms_.truth(taken)}};
-      if (const Term test = terms_[choice];
-          taken && test.kind == Kind::Equal && isAtom(terms_[test.a].kind) && terms_.integerOf(test.b))
-        settleChoicesOn(test.a, terms_[test.b].value, values, decided);
+    std::unordered_map<TermId, TermId> decided{{choice, terms_.truth(taken)}};
+    if (const Term test = terms_[choice];
+        taken && test.kind == Kind::Equal && isAtom(terms_[test.a].kind) && terms_.integerOf(test.b))
+      settleChoicesOn(test.a, terms_[test.b].value, values, decided);
+    if (canChoose(pending, decided)) {
       Values next = values;
       for (TermId& each : next) each = terms_.rewrite(each, decided);
       const std::vector<TermId> arguments = pending.arguments;

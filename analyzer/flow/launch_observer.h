@@ -49,6 +49,7 @@ private:
   };
 
   void split(Pending& pending, const Values& values);
+  bool canChoose(Pending& pending, std::unordered_map<TermId, TermId>& decided);
   void settleChoicesOn(TermId atom, std::int64_t value, const Values& values,
                        std::unordered_map<TermId, TermId>& decided);
   [[nodiscard]] TermId firstChoice(TermId value) const;

@@ -13,6 +13,38 @@ constexpr std::size_t kWorkPerRun = 3'000'000;
 constexpr std::int64_t kLargestInput = (std::int64_t{1} << 31) - 1;
 constexpr std::int64_t kLargestTried = std::int64_t{1} << 30; ///< Leaves room to round up without wrapping.
 
+/// Picks truth values from the top of a formula down. It may miss a solution, but is quick on very large formulas.
+class Justification {
+public:
+  Justification(const Terms& terms, bool leftFirst) : terms_(terms), leftFirst_(leftFirst) {}
+
+  bool make(TermId id, bool wanted) {
+    const Term& term = terms_[id];
+    if (term.kind == Kind::Constant) return (term.value != 0) == wanted;
+    if (term.kind == Kind::Not) return make(term.a, !wanted);
+    if (const auto known = chosen_.find(id); known != chosen_.end()) return known->second == wanted;
+    if (++work_ > kWorkPerProblem) return false;
+    const std::size_t mark = order_.size();
+    const TermId first = leftFirst_ ? term.a : term.b;
+    const TermId second = leftFirst_ ? term.b : term.a;
+    if (term.kind == Kind::And &&
+        !(wanted ? make(first, true) && make(second, true) : make(first, false) || make(second, false))) {
+      for (; order_.size() > mark; order_.pop_back()) chosen_.erase(order_.back());
+      return false;
+    }
+    chosen_[id] = wanted;
+    order_.push_back(id);
+    return true;
+  }
+
+private:
+  const Terms& terms_;
+  bool leftFirst_;
+  std::unordered_map<TermId, bool> chosen_;
+  std::vector<TermId> order_;
+  std::size_t work_ = 0;
+};
+
 } // namespace
 
 std::optional<std::int64_t> Solver::valueAs(TermId id, Type type) {
@@ -256,6 +288,8 @@ Verdict Solver::solve(const std::vector<TermId>& conditions, Assignment* witness
 }
 
 Verdict Solver::solveLoosely(TermId condition) {
+  for (const bool leftFirst : {true, false})
+    if (Justification(terms_, leftFirst).make(condition, true)) return Verdict::Possible;
   std::unordered_map<TermId, TermId> flags;
   std::unordered_set<TermId> seen;
   for (std::vector<TermId> work{condition}; !work.empty();) {

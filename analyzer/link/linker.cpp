@@ -59,9 +59,10 @@ std::optional<Linker::Rank> Linker::rank(const std::string& caller, FunctionRef 
         codebase_.includes(definer, header))
       return Rank{1, apart};
   }
-  if (apart == 0) return Rank{1, apart};
+  if (apart == 0 && !declaration->method) return Rank{1, apart};
   const bool separatePrograms = from.besideMain && to.besideMain;
-  if (!separatePrograms && !to.definesMain && definitionsOf(declaration->name).size() == 1) return Rank{2, apart};
+  if (!separatePrograms && !to.definesMain && !declaration->method && definitionsOf(declaration->name).size() == 1)
+    return Rank{2, apart};
   return std::nullopt;
 }
 
@@ -132,20 +133,26 @@ void Linker::completeFrom(std::vector<FunctionRef> functions) {
 
 std::vector<std::string> Linker::possibleCallers(FunctionRef function, bool nearMainOnly) {
   const std::string& definer = function.unit->request.file;
-  // Whoever calls a function that a header defines has a copy of their own.
-  const std::string& home = function.unit->files[function->span.file];
-  const bool instantiated = function->signature.find('<') < function->signature.find('(');
-  const bool inHeader = home != definer && !home.ends_with(".cu") && !instantiated;
-  if (function->signature.empty() || function->deviceOnly || inHeader) return {};
+  if (function->signature.empty() || function->deviceOnly) return {};
   std::vector<std::string> files = codebase_.unitsCalling(function->name);
   std::erase_if(files, [&](const std::string& file) {
-    return (nearMainOnly && !codebase_.traits(file).besideMain) || !rank(file, function, definer);
+    const UnitTraits traits = codebase_.traits(file);
+    if (nearMainOnly && !(traits.besideMain && distance(file, definer) == 0) &&
+        !(traits.definesMain && !function->method))
+      return true;
+    // A name such as `add` is everywhere, and a call from a file that knows no CUDA is most likely of another class.
+    if (function->method && !traits.usesCuda && distance(file, definer) != 0 && !traits.definesMain) return true;
+    return !rank(file, function, definer);
   });
   return files;
 }
 
 Callers Linker::callersIn(const std::vector<std::string>& files, FunctionRef function) {
   Callers callers;
+  // An override may be called through its base by any file that uses the name.
+  if (function->overrides)
+    callers.untied = std::ranges::any_of(codebase_.unitsCalling(function->name),
+                                         [&](const std::string& file) { return file != function.unit->request.file; });
   load(files);
   for (const std::string& file : files) {
     const ir::Unit& owner = unit(file);
@@ -155,10 +162,10 @@ Callers Linker::callersIn(const std::vector<std::string>& files, FunctionRef fun
       if (declaration->name != function->name) continue;
       callers.untied |=
           declaration->provenance == ir::Provenance::Undeclared && declaration->method == function->method;
-      callers.untied |= std::ranges::count(function->overrides, declaration->signature) != 0 &&
-                        !program_.outline(declaration).callers.empty();
+
       if (!isForeign(*declaration) || declaration->qualified != function->qualified) continue;
-      const std::vector<std::string> candidates = definers(declaration, true);
+      // A class comes with its header, which is proof enough.
+      const auto candidates = function->method ? std::vector<std::string>{} : definers(declaration, true);
       if (std::ranges::count(candidates, function.unit->request.file) == 0 && !candidates.empty()) continue;
       load(candidates);
       if (definitionIn(candidates.empty() ? std::vector{function.unit->request.file} : candidates, declaration) !=

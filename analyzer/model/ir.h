@@ -166,7 +166,7 @@ struct Function {
   std::string signature; ///< Equal in every unit that means this function. Empty if no other unit can call it.
   Span span;             ///< The definition, or else the first declaration.
   std::vector<std::uint32_t> declaredIn; ///< Files.
-  std::vector<std::string> overrides;    ///< Signatures.
+
   Provenance provenance = Provenance::Project;
   NodeId body = kNoNode;
   NodeId lastNode = kNoNode; ///< The body's nodes are those from firstNode to lastNode.
@@ -182,7 +182,8 @@ struct Function {
   bool method = false;    ///< Argument 0 is `this`.
   bool recovered = false; ///< Lowered from tokens, so types and overloads are guesses.
   bool damaged = false;
-  bool pattern = false;         ///< A template without arguments.
+  bool pattern = false; ///< A template without arguments.
+  bool overrides = false;
   bool instance = false;        ///< A template with arguments.
   bool conditional = false;     ///< Part of its body is left out by an #if.
   std::uint32_t maxThreads = 0; ///< From __launch_bounds__.

@@ -86,3 +86,14 @@ static int option(int argc, char** argv, const char* name) {
 cudaError_t fromOption(int argc, char** argv) { k<<<1, option(argc, argv, "threads")>>>(); DONE; }
 
 cudaError_t oneBlockAtMost(int n) { if (n != 1) return cudaSuccess; k<<<n, 1>>>(); DONE; }
+
+// The default case never sees a value that has a case of its own.
+cudaError_t dispatchedOnItself(double exponent) {
+  const int t = max(min(1 << int(exponent), 2048), 1);
+  switch (t) {
+  case 2048: break;
+  case 1024: case 512: case 256: case 128: case 64: case 32: case 16: case 8: case 4: case 2: case 1: break;
+  default: k<<<1, t>>>();
+  }
+  DONE;
+}

@@ -63,6 +63,15 @@ TEST(Linking, CountsTheCallersOfAHeadersFunctionInEveryIncluder) {
   EXPECT_THAT(lint(project).findings, ElementsAre("op.cuh:3 unchecked-launch"));
 }
 
+TEST(Linking, FindsTheCallerOfAFunctionThatAnIncludedFileDefines) {
+  const TempProject project{
+      {"op.cuh", "__global__ void k() {}\nextern \"C\" void op() { k<<<1, 32>>>(); }\n"},
+      {"all.cu", "#include \"op.cuh\"\n"},
+      {"use.cpp",
+       "#include <cuda_runtime.h>\nextern \"C\" void op();\nint use() { op(); return cudaGetLastError(); }\n"}};
+  EXPECT_THAT(lint(project).findings, IsEmpty());
+}
+
 TEST(Linking, AnUnseenCheckLeavesTheLaunchNotAnalyzedUntilItIsNamed) {
   const std::string code = "#include <absent.h>\n__global__ void k() {}\nvoid f() { k<<<1, 32>>>(); AFTER_LAUNCH; }\n";
   const Linted unknown = lint(code);
