@@ -1,5 +1,7 @@
 #include "extract/ast_lowering.h"
 
+#include "model/gpu_limits.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 
@@ -22,6 +24,18 @@ bool isHostVector(clang::QualType type) {
          recordName(arguments->get(1).getAsType()) == "allocator" && !arguments->get(0).getAsType()->isBooleanType();
 }
 
+std::string tupleField(std::uint64_t index) {
+  if (index < 2) return index == 0 ? "first" : "second";
+  return "#" + std::to_string(index);
+}
+
+const clang::InitListExpr* bracedList(const Expr& argument) {
+  const auto* wrapper = dyn_cast<clang::CXXStdInitializerListExpr>(argument.IgnoreImplicit());
+  const auto* list =
+      wrapper != nullptr ? dyn_cast<clang::InitListExpr>(wrapper->getSubExpr()->IgnoreImplicit()) : nullptr;
+  return list != nullptr && list->getNumInits() != 0 ? list : nullptr;
+}
+
 bool isOwner(llvm::StringRef record) { return record == "unique_ptr" || record.contains("shared_ptr"); }
 
 llvm::ArrayRef<const Expr*> argumentsOf(const auto& call) { return {call.getArgs(), call.getNumArgs()}; }
@@ -32,6 +46,12 @@ Nodes AstLowering::values(Arguments arguments) {
   Nodes nodes;
   for (const Expr* argument : arguments) nodes.push_back(value(argument));
   return nodes;
+}
+
+NodeId AstLowering::tuple(Arguments parts) {
+  Nodes members;
+  for (const Expr* each : parts) members.push_back(out_.member(tupleField(members.size()), value(each)));
+  return out_.add({.op = Op::Aggregate}, members);
 }
 
 NodeId AstLowering::asResult(const Expr& whole, NodeId value) {
@@ -131,6 +151,26 @@ std::optional<NodeId> AstLowering::libraryFunction(const clang::CallExpr& whole,
   if (arguments.size() == 1 && (name == "move" || name == "forward" || name == "as_const" || name == "addressof"))
     return address(arguments[0]);
   if (name == "make_unique" || name == "make_shared") return makeOwner(whole, callee);
+  if (name == "make_pair" || name == "make_tuple") return tuple(arguments);
+  if (name.starts_with("make_") && !arguments.empty() && arguments.size() <= 3 &&
+      name.ends_with(std::to_string(arguments.size())) && name.contains("int")) {
+    Nodes members;
+    for (const Expr* each : arguments)
+      members.push_back(out_.member(std::string(1, gpu::kAxisNames[members.size()]), value(each)));
+    return out_.add({.op = Op::Aggregate}, members);
+  }
+  if (const clang::TemplateArgumentList* which = callee.getTemplateSpecializationArgs();
+      name == "get" && arguments.size() == 1 && which != nullptr &&
+      which->get(0).getKind() == clang::TemplateArgument::Integral &&
+      (recordName(arguments[0]->getType()) == "pair" || recordName(arguments[0]->getType()) == "tuple"))
+    return out_.field(address(arguments[0]), tupleField(which->get(0).getAsIntegral().getZExtValue()));
+  if (const auto* list =
+          arguments.size() == 1 && (name == "min" || name == "max") ? bracedList(*arguments[0]) : nullptr) {
+    NodeId result = value(list->getInit(0));
+    for (const Expr* each : list->inits().drop_front())
+      result = out_.binary(name == "min" ? ir::Operator::Min : ir::Operator::Max, result, value(each), type);
+    return result;
+  }
   if (arguments.size() == 1 && name == "size")
     return out_.cast(itemCount(arguments[0]->getType(), address(arguments[0])), type);
   if (arguments.size() == 2 && name == "swap" && callee.isInStdNamespace()) {
@@ -247,10 +287,8 @@ std::optional<NodeId> AstLowering::libraryObject(const clang::CXXConstructExpr& 
   const bool fromRecord = !arguments.empty() && arguments[0]->getType()->isRecordType();
   if (record == "dim3") return fromRecord ? value(arguments[0]) : out_.dim3(values(arguments));
   if ((record == "function" || isOwner(record)) && !arguments.empty()) return value(arguments[0]);
-  if (record == "pair" && arguments.size() == 2) {
-    const Nodes parts = values(arguments);
-    return out_.add({.op = Op::Aggregate}, {out_.member("first", parts[0]), out_.member("second", parts[1])});
-  }
+  if (record == "pair" || record == "tuple")
+    return arguments.size() == 1 && fromRecord ? value(arguments[0]) : tuple(arguments);
   if (!isHostVector(expression.getType()) || arguments.empty()) return std::nullopt;
   if (recordName(arguments[0]->getType()) == "initializer_list") return value(arguments[0]);
   if (!arguments[0]->getType()->isIntegerType()) return std::nullopt;

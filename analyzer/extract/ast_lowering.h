@@ -1,4 +1,4 @@
-// Lowers one function that parsed cleanly. Statements, expressions and calls have a source file each.
+// Lowers one function that parsed cleanly. Statements, expressions, constants and calls have a source file each.
 #pragma once
 
 #include "extract/declarations.h"
@@ -52,8 +52,7 @@ private:
   /// The address of a glvalue, else the value: what a reference binds to, or a copy takes.
   NodeId lower(const clang::Expr& expression);
   NodeId discarded(const clang::Expr* expression);
-  std::optional<NodeId> knownValue(const clang::Expr& expression);
-  NodeId folded(const clang::Expr& expression);
+
   NodeId variable(const clang::ValueDecl& declaration);
   NodeId memberAccess(const clang::MemberExpr& expression);
   NodeId conversion(const clang::CastExpr& expression);
@@ -63,8 +62,13 @@ private:
   NodeId offset(const clang::Expr& pointer, NodeId index, const clang::Expr* subscript = nullptr);
   NodeId initializerList(const clang::InitListExpr& list);
   NodeId lambda(const clang::LambdaExpr& expression);
+  NodeId boundTemporary(const clang::CXXBindTemporaryExpr& expression);
   NodeId thisPointer();
   unsigned newLocal(const clang::ValueDecl* declaration);
+
+  // ast_constants.cpp
+  std::optional<NodeId> knownValue(const clang::Expr& expression);
+  NodeId folded(const clang::Expr& expression);
 
   // ast_calls.cpp
   NodeId call(const clang::CallExpr& expression);
@@ -85,6 +89,7 @@ private:
   NodeId initialize(NodeId object, const clang::Expr& initial, ir::Span span = {});
   NodeId allocate(const clang::CXXNewExpr& expression);
   NodeId asResult(const clang::Expr& whole, NodeId value);
+  NodeId tuple(Arguments parts);
   Nodes values(Arguments arguments);
 
   UnitBuilder& out_;
@@ -94,6 +99,7 @@ private:
   llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures_;
   clang::FieldDecl* capturedThis_ = nullptr;
   llvm::DenseMap<const void*, std::int64_t> labels_;
+  Nodes* temporaries_ = nullptr; ///< Collects the destructor calls that end the current statement.
   unsigned depth_ = 0;
   bool damaged_ = false;
   bool onDevice_ = false;

@@ -112,6 +112,9 @@ NodeId AstLowering::block(llvm::ArrayRef<const Stmt*> statements) {
       const auto* variable = dyn_cast<clang::VarDecl>(declaration);
       if (variable == nullptr || !variable->hasLocalStorage()) continue;
       scopes.back().push_back(declare(*variable));
+      if (const auto* whole = dyn_cast<clang::DecompositionDecl>(variable))
+        for (const clang::BindingDecl* part : whole->bindings())
+          if (const clang::VarDecl* holder = part->getHoldingVar()) scopes.back().push_back(declare(*holder));
       const NodeId action = destroy(variable->getType(), [&] { return out_.local(localIndices_[variable]); });
       if (action == ir::kNoNode) continue;
       actions.push_back(action);
@@ -227,7 +230,13 @@ void AstLowering::checkForDroppedStatements(const clang::CompoundStmt& block) {
 
 NodeId AstLowering::statement(const Stmt* statement) {
   if (statement == nullptr) return ir::kNoNode;
-  if (const auto* expression = dyn_cast<clang::Expr>(statement)) return discarded(expression);
+  if (const auto* expression = dyn_cast<clang::Expr>(statement)) {
+    Nodes actions;
+    Nodes* const outer = std::exchange(temporaries_, &actions);
+    const NodeId node = discarded(expression);
+    temporaries_ = outer;
+    return actions.empty() ? node : out_.add({.op = Op::Cleanup}, {node, out_.add({.op = Op::Block}, actions)});
+  }
   switch (statement->getStmtClass()) {
   case Stmt::CompoundStmtClass: {
     const auto& compound = cast<clang::CompoundStmt>(*statement);

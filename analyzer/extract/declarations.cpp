@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/Sema/Sema.h>
 
 namespace warplint::extract {
@@ -109,6 +110,7 @@ const BodyTokens* Declarations::tokensOf(const FunctionDecl& declaration) const 
   const FunctionDecl& pattern = patternOf(declaration);
   if (!pattern.isThisDeclarationADefinition() || builder_.fileOf(pattern.getLocation()) == 0) return nullptr;
   const clang::Stmt* body = pattern.getBody();
+  if (const auto* attempt = llvm::dyn_cast_or_null<clang::CXXTryStmt>(body)) body = attempt->getTryBlock();
   if (const auto index = body != nullptr ? builder_.tokens.indexOf(body->getBeginLoc()) : std::nullopt)
     return builder_.tokens.bodyAround(*index);
   // The body of an invalid function is gone, but its tokens follow the name.

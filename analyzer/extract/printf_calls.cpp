@@ -68,13 +68,17 @@ public:
     }
     const auto* call = dyn_cast<clang::CallExpr>(statement);
     if (onDevice && call != nullptr && call->getNumArgs() > 0 && namesPrintf(*call->getCallee(), declarations_))
-      add(*call);
+      add(*call, *call->getArg(0));
     for (const clang::Stmt* child : statement->children()) walk(child, onDevice);
   }
 
 private:
-  void add(const clang::CallExpr& call) {
-    const clang::StringLiteral* format = formatOf(*call.getArg(0));
+  void add(const clang::CallExpr& call, const clang::Expr& written) {
+    if (const auto* choice = dyn_cast<clang::ConditionalOperator>(written.IgnoreParenCasts())) {
+      add(call, *choice->getTrueExpr());
+      add(call, *choice->getFalseExpr());
+    }
+    const clang::StringLiteral* format = formatOf(written);
     if (format == nullptr) return;
     PrintfCall result{.location = builder_.unit.locate(builder_.span(call.getSourceRange())),
                       .function = qualifiedName(function_),

@@ -150,10 +150,12 @@ LaunchTokens TokenIndex::chevronLaunch(unsigned marker) const {
   LaunchTokens launch{.marker = marker, .kernel = {startOfCallee(marker), marker}};
   launch.whole = {launch.kernel.begin, marker + 1};
   for (unsigned i = marker + 1; i < size() && !tokens_[i].isOneOf(tok::semi, tok::r_brace); i = skip(i)) {
-    if (!is(i, tok::greatergreatergreater) || !is(i + 1, tok::l_paren) || partner(i + 1) == i + 1) continue;
+    // In size<T>>>>(), the lexer takes the first three as one token.
+    const unsigned open = anglesClosedBy((*this)[i + 1]) != 0 ? i + 2 : i + 1;
+    if (!is(i, tok::greatergreatergreater) || !is(open, tok::l_paren) || partner(open) == open) continue;
     launch.configuration = split({marker + 1, i});
-    launch.arguments = launch.configuration.size() >= 2 ? i + 1 : 0;
-    launch.whole.end = skip(i + 1);
+    launch.arguments = launch.configuration.size() >= 2 ? open : 0;
+    launch.whole.end = skip(open);
     break;
   }
   return launch;

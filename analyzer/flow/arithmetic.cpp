@@ -69,6 +69,25 @@ std::optional<std::int64_t> compute(Kind kind, std::int64_t left, std::int64_t r
   }
 }
 
+std::optional<std::int64_t> computeMath(std::string_view function, std::int64_t first, std::int64_t second) {
+  if (function.ends_with('f')) function.remove_suffix(1);
+  const auto x = std::bit_cast<double>(first);
+  double result = std::numeric_limits<double>::quiet_NaN();
+  if (function == "sqrt")
+    result = std::sqrt(x);
+  else if (function == "floor")
+    result = std::floor(x);
+  else if (function == "round")
+    result = std::round(x);
+  else if (function == "log2")
+    result = std::log2(x);
+  else if (function == "abs" || function == "fabs")
+    result = std::abs(x);
+  else if (function == "pow")
+    result = std::pow(x, std::bit_cast<double>(second));
+  return std::isfinite(result) ? std::optional(std::bit_cast<std::int64_t>(result)) : std::nullopt;
+}
+
 std::int64_t convert(std::int64_t value, Type from, Type to) {
   if (from == to) return value;
   if (to == Type::Float)

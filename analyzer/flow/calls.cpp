@@ -212,9 +212,27 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
              : result;
 }
 
+TermId Interpreter::knownLibraryCall(std::string_view function, const CallSite& site) {
+  const std::vector<TermId>& given = site.arguments;
+  if (function == "memset" && given.size() == 3 && terms_.integerOf(given[1]) == 0 &&
+      terms_.plainTerm(given[0]).kind == Kind::Object) {
+    memory_.store(state, given[0], terms_.make({.kind = Kind::Zero}));
+    return given[0];
+  }
+  if (given.empty() || given.size() > 2 || terms_.plainTerm(given.front()).kind != Kind::Constant ||
+      terms_.plainTerm(given.back()).kind != Kind::Constant)
+    return kNoTerm;
+  const auto real = [&](TermId constant) { return terms_.plainTerm(terms_.cast(constant, Type::Float)).value; };
+  const auto result = computeMath(function, real(given.front()), real(given.back()));
+  return result ? terms_.cast(terms_.constant(*result, Type::Float), site.node.type) : kNoTerm;
+}
+
 TermId Interpreter::callFunction(FunctionRef callee, const CallSite& site) {
   callee = program_.resolve(callee);
   if (const TermId result = model_.callNamed(callee, site)) return result;
+  if (const TermId result =
+          callee->provenance == ir::Provenance::Library ? knownLibraryCall(callee->name, site) : kNoTerm)
+    return result;
   if (!callee.hasBody() || !shouldFollow(callee, site)) return skip(&callee, site);
   const unsigned helper = (program_.effects(callee) & effect::kUsesRuntime) == 0 && !callee->lambda ? 1 : 0;
   const std::size_t branches = branches_;

@@ -145,6 +145,8 @@ private:
   // calls.cpp
   TermId call(const ir::Node& node);
   TermId callFunction(FunctionRef callee, const CallSite& site);
+  /// kNoTerm unless it is a function of the C library whose result is known.
+  TermId knownLibraryCall(std::string_view function, const CallSite& site);
   TermId callValue(TermId callee, const CallSite& site, unsigned depth = 0);
   [[nodiscard]] bool shouldFollow(FunctionRef callee, const CallSite& site);
   std::vector<Exit> enter(FunctionRef callee, const CallSite* site, std::vector<TermId> arguments);

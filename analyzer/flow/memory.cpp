@@ -10,18 +10,24 @@ constexpr std::uint32_t kMostPointerChoices = 4;
 constexpr unsigned kMostRecordChoices = 8;
 constexpr std::uint32_t kDeepestCondition = 64;
 
+bool spend(unsigned& budget) {
+  if (budget == 0) return false;
+  --budget;
+  return true;
+}
+
 bool isFewChoices(const Terms& terms, TermId address, std::uint32_t& budget) {
   const Term& term = terms[address];
   if (term.kind == Kind::FieldOf || term.kind == Kind::Item) return isFewChoices(terms, term.a, budget);
   if (term.kind != Kind::Ite) return true;
-  return budget-- > 0 && isFewChoices(terms, term.b, budget) && isFewChoices(terms, term.c, budget);
+  return spend(budget) && isFewChoices(terms, term.b, budget) && isFewChoices(terms, term.c, budget);
 }
 
 bool hasManyChoices(const Terms& terms, TermId aggregate, unsigned& budget) {
   while (terms[aggregate].kind == Kind::With) aggregate = terms[aggregate].a;
   const Term& term = terms[aggregate];
   return term.kind == Kind::Ite &&
-         (budget-- == 0 || hasManyChoices(terms, term.b, budget) || hasManyChoices(terms, term.c, budget));
+         (!spend(budget) || hasManyChoices(terms, term.b, budget) || hasManyChoices(terms, term.c, budget));
 }
 
 /// The choice at the root of an address, if it is worth following.
@@ -169,7 +175,7 @@ bool Memory::collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& ba
   for (; terms[aggregate].kind == Kind::With; aggregate = terms[aggregate].a)
     if (std::ranges::find(keys, terms[aggregate].b) == keys.end()) keys.push_back(terms[aggregate].b);
   if (terms[aggregate].kind == Kind::Ite)
-    return budget-- > 0 && collectKeys(terms[aggregate].b, keys, base, budget) &&
+    return spend(budget) && collectKeys(terms[aggregate].b, keys, base, budget) &&
            collectKeys(terms[aggregate].c, keys, base, budget);
   if (base == kNoTerm) base = aggregate;
   return base == aggregate;

@@ -204,7 +204,9 @@ private:
   /// A number in its place must not cut the launch off from a caller's or a template's argument.
   bool isWrittenHere(TermId value) const {
     const Term& term = terms_[value];
-    if (term.kind == Kind::Named && terms_.origin(value).role >= Origin::Role::Parameter) return false;
+    const Origin& origin = terms_.origin(value);
+    if (origin.role >= Origin::Role::Parameter || (origin.function != nullptr && origin.function != &shape_.function))
+      return false;
     if (term.kind == Kind::Constant) return term.plain != value || term.value == 1;
     const bool passes = term.kind == Kind::Named || term.kind == Kind::Cast;
     return (passes || term.kind <= Kind::Shr) && term.depth < 12 && isWrittenHere(term.a) &&

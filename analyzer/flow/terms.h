@@ -121,6 +121,8 @@ constexpr bool isAddress(Kind kind) { return kind >= Kind::Object && kind <= Kin
 std::int64_t wrap(std::int64_t value, Type type);
 /// Nothing for a division by zero and the like. Floating values are the bits of a double.
 std::optional<std::int64_t> compute(Kind kind, std::int64_t left, std::int64_t right, Type type);
+/// sqrt, pow and their kind, by name.
+std::optional<std::int64_t> computeMath(std::string_view function, std::int64_t first, std::int64_t second);
 std::int64_t convert(std::int64_t value, Type from, Type to);
 /// The type in which two values are compared.
 Type comparedAs(Type left, Type right);
@@ -181,7 +183,7 @@ public:
 private:
   TermId traced(Term shape, TermId plain, const Origin* origin);
   TermId fold(Kind kind, TermId left, TermId right, Type type);
-  TermId recognizePosition(TermId sum);
+  TermId recognizePosition(TermId id);
   TermId plainIte(TermId condition, TermId then, TermId otherwise);
   TermId compare(Kind kind, TermId left, TermId right);
   TermId without(TermId aggregate, TermId key);
