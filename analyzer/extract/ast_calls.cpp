@@ -206,6 +206,7 @@ std::optional<NodeId> AstLowering::libraryMethod(const clang::CallExpr& whole, c
   const auto itemAt = [&](NodeId first, NodeId index) {
     return out_.add({.op = Op::Offset, .type = Type::Pointer, .value = out_.sizeOf(whole.getType())}, {first, index});
   };
+  if (record == "integral_constant" && whole.isPRValue()) return folded(whole);
   if (record == "function" && op == clang::OO_Call) {
     Nodes parts{out_.load(self(), Type::Other)};
     for (const Expr* argument : arguments) parts.push_back(lower(*argument));

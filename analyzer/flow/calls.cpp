@@ -206,16 +206,21 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
       forgetGlobals(seen || callee == nullptr ? (seen ? callee->unit : &unit()) : nullptr);
   }
   if (function != nullptr && function->noReturn) state.alive = false;
-  const TermId result = terms_.apply(identity, kNoTerm, site.node.type);
+  // What sqrt and its kind return follows from their argument, and is no input of its own.
+  const bool derived = library && !function->method && site.node.type == Type::Float;
+  const TermId result = terms_.apply(
+      identity, derived ? terms_.make({.kind = Kind::Symbol, .traits = trait::kNoInput, .value = -1}) : kNoTerm,
+      site.node.type);
   return function != nullptr && !model_.onDevice()
-             ? name(result, {&site.unit, site.node.span, Origin::Role::Text, function->name})
+             ? name(result, {&site.unit, site.node.span, Origin::Role::Call, function->name})
              : result;
 }
 
 TermId Interpreter::knownLibraryCall(std::string_view function, const CallSite& site) {
   const std::vector<TermId>& given = site.arguments;
   if (function == "memset" && given.size() == 3 && terms_.integerOf(given[1]) == 0 &&
-      terms_.plainTerm(given[0]).kind == Kind::Object) {
+      terms_.plainTerm(given[0]).kind == Kind::Object &&
+      memory_.object(memory_.place(given[0]).object).storage == Storage::Stack) {
     memory_.store(state, given[0], terms_.make({.kind = Kind::Zero}));
     return given[0];
   }
@@ -249,6 +254,8 @@ TermId Interpreter::callFunction(FunctionRef callee, const CallSite& site) {
       return terms_.symbol(site.node.type, site.node.type == Type::Bool ? 0 : trait::kNoInput);
   }
   if (value == kNoTerm) return terms_.symbol(site.node.type);
+  if (helper != 0 && !model_.onDevice() && isAtom(terms_[terms_.bare(value)].kind) && callee->method)
+    return name(value, {&site.unit, site.node.span, Origin::Role::Call, callee->name});
   return branches == branches_ || isAddress(terms_.plainTerm(value).kind) ? value : terms_.mark(Kind::Chosen, value);
 }
 

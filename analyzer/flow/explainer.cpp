@@ -188,7 +188,9 @@ std::string Explainer::render(TermId value, bool expand) {
     if (terms_[link].kind != Kind::Named) continue;
     const std::string_view field = terms_.keyName(terms_[link].b);
     const bool own = origin.function == &function_ || origin.function == nullptr;
-    if (own || name.empty()) name = fmt::format("{}{}{}", origin.name, field.empty() ? "" : ".", field);
+    if (own || name.empty())
+      name = fmt::format("{}{}{}{}", origin.name, origin.role == Origin::Role::Call ? "(...)" : "",
+                         field.empty() ? "" : ".", field);
     if (!own || field.size() == 1) continue;
     if (!expand || origin.role >= Origin::Role::Parameter || terms_[peel(link)].kind > Kind::Max) return name;
   }

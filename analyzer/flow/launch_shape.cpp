@@ -49,8 +49,18 @@ std::optional<Swap> findSwap(const LaunchShape& shape, const Configuration& conf
 bool someInputGives(const LaunchShape& shape, TermId value, TermId goal, std::int64_t largest) {
   Terms& terms = shape.memory.terms;
   if (terms.integerOf(value) || terms.has(value, trait::kLoop | trait::kNoInput)) return false;
+  // A test against a device's own limit bounds it, though that limit is unknown here.
+  const std::vector<TermId> inputs = shape.memory.solver.atomsOf(value);
+  std::vector<TermId> guards;
+  for (const TermId condition : shape.conditions) terms.conjuncts(condition, guards);
+  for (const TermId condition : guards) {
+    const Term test = terms[terms[condition].kind == Kind::Not ? terms[condition].a : condition];
+    if (test.kind == Kind::Less && terms.has(condition, trait::kNoInput) &&
+        std::ranges::find_first_of(inputs, shape.memory.solver.atomsOf(condition)) != inputs.end())
+      return false;
+  }
   std::vector<TermId> wanted{goal};
-  for (const TermId atom : std::vector<TermId>(shape.memory.solver.atomsOf(value))) {
+  for (const TermId atom : inputs) {
     wanted.push_back(terms.negate(terms.less(atom, terms.constant(0))));
     wanted.push_back(terms.less(atom, terms.constant(largest + 1)));
   }

@@ -148,7 +148,7 @@ private:
     const auto& own = origin.unit->functions;
     if (std::ranges::any_of(own, [&](const ir::Function& each) { return &each == origin.function; }))
       binding.scope = origin.unit->locate(origin.function->span);
-    else if (origin.function == nullptr && origin.role != Origin::Role::Text &&
+    else if (origin.function == nullptr && origin.role >= Origin::Role::Constant &&
              binding.statement.file == origin.unit->request.file)
       binding.scope = {binding.statement.file, 0, ~std::uint32_t{0}};
     bindings.push_back(std::move(binding));

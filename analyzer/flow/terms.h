@@ -104,7 +104,7 @@ struct Term {
 
 struct Origin {
   /// A helper only computes a result from its parameters.
-  enum class Role : std::uint8_t { Text, Constant, Variable, Parameter, HelperParameter };
+  enum class Role : std::uint8_t { Text, Call, Constant, Variable, Parameter, HelperParameter };
 
   const ir::Unit* unit = nullptr;
   ir::Span span;

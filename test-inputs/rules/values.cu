@@ -97,3 +97,13 @@ cudaError_t dispatchedOnItself(double exponent) {
   }
   DONE;
 }
+
+// Zeroed settings are filled in from the command line, in ways that a path does not show.
+static Options settings;
+cudaError_t zeroedSettings(bool given) {
+  std::memset(&settings, 0, sizeof settings);
+  if (given) settings.blocks = unseen();
+  k<<<settings.blocks, 32>>>();
+  DONE;
+}
+cudaError_t byType(std::integral_constant<int, 40> threads) { k<<<1, int(threads)>>>(); DONE; } // expect: block-not-warp-multiple
