@@ -36,7 +36,7 @@ std::vector<bool> findReadOnlyNodes(const ir::Unit& unit) {
 void markTables(const ir::Unit& unit, NodeId initial, std::vector<UnitOutline::Function>& functions) {
   const ir::Node& node = unit.nodes[initial];
   if (node.op == Op::Function) functions[static_cast<std::size_t>(node.value)].inTable = true;
-  if (node.op == Op::Aggregate || node.op == Op::Member)
+  if (node.op == Op::Aggregate || (node.op == Op::Member && node.detail == 0))
     for (const NodeId part : unit.childrenOf(node)) markTables(unit, part, functions);
 }
 

@@ -36,7 +36,7 @@ struct UnitOutline {
     std::vector<std::uint32_t> sites;
     std::vector<std::uint32_t> callers;
     std::vector<std::uint32_t> mentioners;
-    bool inTable = false; ///< A global variable starts out with its address.
+    bool inTable = false; ///< A global record holds its address, as the table of an interface does.
     std::uint8_t ownEffects = 0;
     bool mentioned = false;
     bool optsIn = false; ///< It raises a kernel's limit of shared memory.

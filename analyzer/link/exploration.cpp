@@ -52,8 +52,8 @@ std::set<FunctionRef> Exploration::ancestors(FunctionRef function, bool throughT
 
 void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned) {
   if (sites.empty()) return;
-  // Far from the launch, a table of function pointers would lead into the whole project.
-  const bool throughTables = sites.begin()->unit == function.unit || definesMain(*function.unit);
+  // Outside a whole program, an interface's table of functions would lead into all of the project.
+  const bool throughTables = definesMain(*function.unit);
   for (const FunctionRef each : ancestors(function, throughTables)) {
     const auto& outline = linker_.program().outline(each);
     // A function whose address is taken gets a run of its own only if no other run calls it.
