@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 namespace warplint::flow {
 namespace {
@@ -119,12 +120,13 @@ std::optional<std::int64_t> Solver::evaluate(TermId term, const Assignment& assi
 }
 
 void Solver::visit(TermId root, const std::function<void(TermId)>& action) {
-  std::unordered_set<TermId> seen;
+  visited_.resize(std::max(visited_.size(), terms_.size()));
+  ++visit_;
   std::vector<TermId> work{root};
   while (!work.empty()) {
     const TermId id = work.back();
     work.pop_back();
-    if (id == kNoTerm || !seen.insert(id).second) continue;
+    if (id == kNoTerm || std::exchange(visited_[id], visit_) == visit_) continue;
     action(id);
     const Term& term = terms_[id];
     if (term.kind < Kind::Constant) work.insert(work.end(), {term.c, term.b, term.a});

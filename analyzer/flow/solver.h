@@ -53,6 +53,8 @@ private:
   Terms& terms_;
   std::vector<Slot> slots_;
   std::uint32_t round_ = 0;
+  std::vector<std::uint32_t> visited_; ///< For each term, the last visit that met it.
+  std::uint32_t visit_ = 0;
   const Assignment* assignment_ = nullptr;
   bool unbounded_ = false;
   TermId blocking_ = kNoTerm; ///< The first atom without a value that the last evaluation met.

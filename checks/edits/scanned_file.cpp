@@ -13,9 +13,12 @@ bool isWordByte(char byte) {
 
 /// The length of a backslash and the line break after it; 0 if there is none here.
 std::size_t spliceAt(std::string_view text, std::size_t at) {
-  const std::string_view rest = text.substr(at);
-  if (rest.starts_with("\\\r\n")) return 3;
-  return rest.starts_with("\\\n") || rest.starts_with("\\\r") ? 2 : 0;
+  if (text[at] != '\\') return 0;
+  // Compilers allow blanks in between.
+  const std::size_t end = std::min(text.find_first_not_of(" \t", at + 1), text.size());
+  const std::string_view rest = text.substr(end);
+  if (!rest.starts_with('\n') && !rest.starts_with('\r')) return 0;
+  return end - at + (rest.starts_with("\r\n") ? 2 : 1);
 }
 
 std::size_t endOfQuoted(std::string_view text, std::size_t at) {

@@ -75,6 +75,12 @@ TEST(Check, DoesNotBorrowAMacroThatReturns) {
                              HasSubstr("k<<<2, 32>>>(); CUDA_CHECK_OR_EXIT(cudaGetLastError()); }")));
 }
 
+TEST(Check, PutsItsMacroAfterADefinitionWithBlanksBehindABackslash) {
+  const std::string head = "#define TWO \\  \n  2\n";
+  EXPECT_THAT(fixed(head + "__global__ void k() {}\nvoid f() { k<<<TWO, 32>>>(); }\n"),
+              testing::StartsWith(head + "#include"));
+}
+
 TEST(Check, AddsNoBracesAroundAMacro) {
   const std::string code =
       "__global__ void k() {}\n#define GO(n) n = 0; k<<<1, 32>>>()\nvoid f(int n) { if (n) GO(n); }\n";
