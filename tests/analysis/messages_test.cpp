@@ -47,11 +47,15 @@ TEST(StrictRules, AreSilencedByGuardsClampsAndAssertions) {
   for (const char* body :
        {"if (batch == 0) return cudaSuccess; k<<<(batch + 31) / 32, 32>>>();", "k<<<max(1, batch), 32>>>();",
         "k<<<batch / 32 + 1, 32>>>();", "k<<<dim3(1, ceil(sqrt(batch))), 32>>>();",
-        "cudaFuncAttributes a; cudaFuncGetAttributes(&a, k); if (steps < 1 || steps > a.maxThreadsPerBlock) abort(); "
-        "k<<<1, steps>>>();",
         "assert(steps > 0 && steps <= 1024); k<<<1, steps>>>();",
         "if (batch < 1) abort(); k<<<dim3(1, min(batch, 65535)), 32>>>();"})
     EXPECT_THAT(messages(body), IsEmpty()) << body;
+}
+
+TEST(StrictRules, TrustAGuardAgainstADeviceLimit) {
+  EXPECT_THAT(messages("cudaFuncAttributes a; cudaFuncGetAttributes(&a, k);"
+                       "if (steps < 1 || steps > a.maxThreadsPerBlock) abort(); k<<<1, steps>>>();"),
+              IsEmpty());
 }
 
 TEST(Settings, HideASmallIdleShare) {
