@@ -24,7 +24,8 @@ void check(RuleContext& context) {
         context.report(
             launch,
             fmt::format("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its threads repeat each other's writes",
-                        unread.ofGrid ? "grid" : "block", gpu::kAxisNames[unread.axis], unread.count,
+                        unread.ofGrid ? "grid" : "block", gpu::kAxisNames[unread.axis],
+                        unread.count != 0 ? std::to_string(unread.count) : "sized for the data",
                         unread.ofGrid ? "blockIdx" : "threadIdx"),
             {{unread.write, "they all write here"}});
       });

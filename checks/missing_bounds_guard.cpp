@@ -4,6 +4,8 @@ namespace warplint::checks {
 namespace {
 
 std::string describe(const SpareThreads& spare) {
+  if (spare.offByOne)
+    return fmt::format("the kernel's guard lets the index reach {}, which is one past the end", spare.extent);
   if (spare.extent.empty())
     return "the launch has more threads than its memory has elements, and the kernel does not guard its index";
   if (spare.count)

@@ -69,6 +69,12 @@ std::vector<link::Definition> ProjectCodebase::unitsDefining(const std::string& 
   return definitions;
 }
 
+bool ProjectCodebase::mayReadLastError(const std::string& unit) {
+  if (!errorReaders_) errorReaders_ = usage_.unitsReadingLastError();
+  const auto id = graph_.find(unit);
+  return !id || std::ranges::binary_search(*errorReaders_, *id);
+}
+
 bool ProjectCodebase::includes(const std::string& unit, const std::string& header) {
   const auto outer = graph_.find(unit);
   const auto inner = graph_.find(header);

@@ -1,4 +1,4 @@
-// Lowers one function that parsed cleanly. Statements, expressions, constants and calls have a source file each.
+// Lowers one function that parsed cleanly. The comments in the class name the source file of each part.
 #pragma once
 
 #include "extract/declarations.h"
@@ -36,6 +36,8 @@ private:
   NodeId block(llvm::ArrayRef<const clang::Stmt*> statements);
   const clang::Stmt* withoutLabels(const clang::Stmt* statement, Nodes& labels);
   NodeId declare(const clang::VarDecl& variable);
+  /// The call that ends a smart pointer which was given a deleter; else kNoNode. `steps` gains what keeps the deleter.
+  NodeId callDeleter(const clang::VarDecl& owner, Nodes& steps);
   NodeId ifStatement(const clang::IfStmt& statement);
   NodeId loop(const clang::Stmt& whole, NodeId condition, const clang::Stmt* body, const clang::Expr* step);
   NodeId rangeLoop(const clang::CXXForRangeStmt& statement);
@@ -74,7 +76,25 @@ private:
   NodeId call(const clang::CallExpr& expression);
   NodeId launch(const clang::CUDAKernelCallExpr& expression);
   NodeId direct(const clang::Expr& whole, const clang::FunctionDecl& callee, llvm::ArrayRef<NodeId> arguments);
+  /// A constructor leaves a tag for each virtual method in its object, so that a call can pick the right one.
+  void noteDynamicType(const clang::CXXRecordDecl& record, Nodes& steps);
+  NodeId overriderSlot(NodeId object, const clang::CXXMethodDecl& method);
+  NodeId overriderTag(const clang::CXXMethodDecl& method);
   NodeId virtualCall(const clang::Expr& whole, const clang::CXXMethodDecl& method, llvm::ArrayRef<NodeId> arguments);
+  NodeId objectAddress(const clang::Expr& object);
+  NodeId hostMemory(const clang::Expr& whole, llvm::StringRef source);
+  NodeId kernelArgument(const clang::Expr& argument);
+  NodeId construct(const clang::CXXConstructExpr& expression);
+  /// Initializes the object at `object` in place, so that a constructor sees its final address.
+  NodeId initialize(NodeId object, const clang::Expr& initial, ir::Span span = {});
+  NodeId allocate(const clang::CXXNewExpr& expression);
+  NodeId asResult(const clang::Expr& whole, NodeId value);
+  Nodes values(Arguments arguments);
+  static Arguments argumentsOf(const auto& call) { return {call.getArgs(), call.getNumArgs()}; }
+
+  // ast_library.cpp
+  /// A comparison with a string literal, which gives the same answer wherever it is repeated.
+  std::optional<NodeId> compareText(const clang::CallExpr& whole, const clang::FunctionDecl& callee);
   std::optional<NodeId> libraryFunction(const clang::CallExpr& whole, const clang::FunctionDecl& callee);
   std::optional<NodeId> libraryMethod(const clang::CallExpr& whole, const clang::CXXMethodDecl& callee,
                                       const clang::Expr& object, Arguments arguments);
@@ -83,14 +103,7 @@ private:
   /// The address of the first item of an array, std::array, std::initializer_list or std::vector.
   std::optional<NodeId> firstItem(clang::QualType container, NodeId object);
   NodeId itemCount(clang::QualType container, NodeId object);
-  NodeId objectAddress(const clang::Expr& object);
-  NodeId construct(const clang::CXXConstructExpr& expression);
-  /// Initializes the object at `object` in place, so that a constructor sees its final address.
-  NodeId initialize(NodeId object, const clang::Expr& initial, ir::Span span = {});
-  NodeId allocate(const clang::CXXNewExpr& expression);
-  NodeId asResult(const clang::Expr& whole, NodeId value);
   NodeId tuple(Arguments parts);
-  Nodes values(Arguments arguments);
 
   UnitBuilder& out_;
   Declarations& declarations_;

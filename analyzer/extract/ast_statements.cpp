@@ -43,6 +43,7 @@ void AstLowering::constructMembers(const clang::CXXConstructorDecl& constructor,
     steps.push_back(initialize(object, *initializer->getInit(), out_.span(initializer->getSourceRange())));
     constructing_ = false;
   }
+  noteDynamicType(*constructor.getParent(), steps);
 }
 
 void AstLowering::destroyMembers(const clang::CXXRecordDecl& record, Nodes& steps) {
@@ -68,14 +69,35 @@ NodeId AstLowering::destroy(clang::QualType type, llvm::function_ref<NodeId()> o
   const llvm::StringRef name = plainName(record);
   if (name == "device_vector" || name == "universal_vector" || name == "shared_ptr") return mayWait();
   const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
-  if (instance == nullptr || (name != "unique_ptr" && name != "vector")) return ir::kNoNode;
+  if (instance == nullptr || (name != "unique_ptr" && name != "vector" && name != "optional")) return ir::kNoNode;
   const clang::TemplateArgumentList& arguments = instance->getTemplateArgs();
+  if (name == "optional" && arguments[0].getKind() == clang::TemplateArgument::Type)
+    return destroy(arguments[0].getAsType(), [&] { return out_.unknown(Type::Pointer); });
   if (arguments.size() != 2 || arguments[0].getKind() != clang::TemplateArgument::Type) return ir::kNoNode;
   const llvm::StringRef policy = recordName(arguments[1].getAsType());
+  const clang::CXXRecordDecl* deleter = name == "unique_ptr" ? arguments[1].getAsType()->getAsCXXRecordDecl() : nullptr;
+  if (deleter != nullptr && deleter->hasDefinition() && declarations_.inProject(*deleter))
+    for (const clang::CXXMethodDecl* method : deleter->methods())
+      if (method->getOverloadedOperator() == clang::OO_Call && method->isInstance())
+        return out_.add({.op = Op::Block}, {callTo(declarations_.function(*method),
+                                                   {out_.unknown(Type::Pointer), out_.load(object(), Type::Pointer)}),
+                                            mayWait()});
   if (policy != "default_delete" && policy != "allocator") return mayWait();
   if (name == "unique_ptr")
     return destroy(arguments[0].getAsType(), [&] { return out_.load(object(), Type::Pointer); });
   return destroy(arguments[0].getAsType(), [&] { return out_.unknown(Type::Pointer); });
+}
+
+NodeId AstLowering::callDeleter(const clang::VarDecl& owner, Nodes& steps) {
+  const llvm::StringRef name = recordName(owner.getType());
+  const auto* construction =
+      owner.hasInit() ? dyn_cast<clang::CXXConstructExpr>(owner.getInit()->IgnoreImplicit()) : nullptr;
+  if ((name != "unique_ptr" && name != "shared_ptr") || construction == nullptr || construction->getNumArgs() != 2)
+    return ir::kNoNode;
+  const unsigned deleter = newLocal(nullptr);
+  steps.push_back(out_.add({.op = Op::Declare, .value = deleter}, value(construction->getArg(1))));
+  return out_.add({.op = Op::CallIndirect}, {out_.load(out_.local(deleter), Type::Other),
+                                             out_.load(out_.local(localIndices_[&owner]), Type::Pointer)});
 }
 
 std::int64_t AstLowering::label(const void* target) {
@@ -110,12 +132,16 @@ NodeId AstLowering::block(llvm::ArrayRef<const Stmt*> statements) {
     for (const clang::Decl* declaration : declarations->decls()) {
       damaged_ |= declaration->isInvalidDecl();
       const auto* variable = dyn_cast<clang::VarDecl>(declaration);
+      if (variable != nullptr && variable->isStaticLocal() && !onDevice_)
+        if (const NodeId action = destroy(variable->getType(), [&] { return globalAddress(*variable); }))
+          out_.unit.finalizers.push_back(action);
       if (variable == nullptr || !variable->hasLocalStorage()) continue;
       scopes.back().push_back(declare(*variable));
       if (const auto* whole = dyn_cast<clang::DecompositionDecl>(variable))
         for (const clang::BindingDecl* part : whole->bindings())
           if (const clang::VarDecl* holder = part->getHoldingVar()) scopes.back().push_back(declare(*holder));
-      const NodeId action = destroy(variable->getType(), [&] { return out_.local(localIndices_[variable]); });
+      NodeId action = destroy(variable->getType(), [&] { return out_.local(localIndices_[variable]); });
+      if (const NodeId deleting = callDeleter(*variable, scopes.back())) action = deleting;
       if (action == ir::kNoNode) continue;
       actions.push_back(action);
       scopes.emplace_back();

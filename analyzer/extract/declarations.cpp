@@ -282,6 +282,11 @@ llvm::ArrayRef<const clang::CXXMethodDecl*> Declarations::overriders(const clang
   return found->second;
 }
 
+bool Declarations::isOverrider(const clang::CXXMethodDecl& method) const {
+  return llvm::any_of(method.overridden_methods(),
+                      [&](const clang::CXXMethodDecl* base) { return !overriders(*base).empty(); });
+}
+
 void Declarations::noteOverrider(const clang::CXXMethodDecl& method) {
   llvm::SmallVector<const clang::CXXMethodDecl*> bases(method.overridden_methods());
   while (!bases.empty()) {

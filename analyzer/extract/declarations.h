@@ -39,6 +39,7 @@ public:
   bool inProject(const clang::Decl& declaration) { return builder_.fileOf(declaration.getLocation()) != 0; }
   [[nodiscard]] bool hasErrorIn(ir::Span span);
   [[nodiscard]] llvm::ArrayRef<const clang::CXXMethodDecl*> overriders(const clang::CXXMethodDecl& method) const;
+  [[nodiscard]] bool isOverrider(const clang::CXXMethodDecl& method) const;
   void noteOverrider(const clang::CXXMethodDecl& method);
 
 private:

@@ -14,6 +14,12 @@ using clang::FunctionDecl;
 using llvm::dyn_cast;
 namespace {
 
+bool mayGiveSize(const clang::CXXMethodDecl& method, const BodyTokens& body) {
+  constexpr unsigned kLongestGetter = 40;
+  const clang::QualType result = method.getReturnType();
+  return body.body.size() <= kLongestGetter && (result->isIntegerType() || recordName(result) == "dim3");
+}
+
 class Extraction {
 public:
   explicit Extraction(const ParsedUnit& parsed) : builder_(parsed), declarations_(builder_) {}
@@ -31,6 +37,7 @@ public:
     collectPrintfs(orphans);
     findLeavingMacros();
     if (!builder_.loweredLaunches({0, builder_.tokens.size()}, 1)) ++builder_.unit.damage;
+    builder_.unit.outline = ir::outlineOf(builder_.unit);
     return std::move(builder_.unit);
   }
 
@@ -46,7 +53,7 @@ private:
     const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
     // An override that is defined elsewhere may launch too.
     if (method != nullptr && method->isVirtual() && !method->isDependentContext() &&
-        (body == nullptr || body->effectful))
+        (body == nullptr || body->effectful || mayGiveSize(*method, *body)))
       declarations_.noteOverrider(*method);
     if (body != nullptr && (function.isThisDeclarationADefinition() || function.isTemplateInstantiation()))
       definitions_.push_back({&function, body});
@@ -180,7 +187,12 @@ private:
   /// given.
   void lowerUnusedTemplates() {
     for (const Definition& each : llvm::reverse(definitions_)) {
-      if (!each.function->isDependentContext() || !each.body->launches || declarations_.isLowered(*each.body)) continue;
+      // An error can cost a template its instantiations, and another file's launch its checking caller.
+      const bool mayCheck = !builder_.parsed.errors.empty() && each.body->effectful && !runsOnDevice(*each.function) &&
+                            builder_.sources.isInMainFile(each.function->getLocation());
+      if (!each.function->isDependentContext() || !(each.body->launches || mayCheck) ||
+          declarations_.isLowered(*each.body))
+        continue;
       declarations_.function(*each.function);
       lowerPending();
     }

@@ -20,13 +20,29 @@ bool namesPrintf(const clang::Expr& callee, Declarations& declarations) {
          !(function->hasBody() && declarations.inProject(*function->getDefinition()));
 }
 
+/// Whether every use of the variable in `statement` only takes its value.
+bool isOnlyRead(const clang::VarDecl& variable, const clang::Stmt* statement) {
+  if (statement == nullptr) return true;
+  const auto* cast = dyn_cast<clang::ImplicitCastExpr>(statement);
+  if (cast != nullptr && cast->getCastKind() == clang::CK_LValueToRValue &&
+      llvm::isa<clang::DeclRefExpr>(cast->getSubExpr()))
+    return true;
+  if (const auto* reference = dyn_cast<clang::DeclRefExpr>(statement)) return reference->getDecl() != &variable;
+  return llvm::all_of(statement->children(), [&](const clang::Stmt* child) { return isOnlyRead(variable, child); });
+}
+
+bool keepsInitialValue(const clang::VarDecl& variable) {
+  if (llvm::isa<clang::ParmVarDecl>(variable) || variable.getAnyInitializer() == nullptr) return false;
+  const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(variable.getParentFunctionOrMethod());
+  return variable.getType().isConstant(variable.getASTContext()) ||
+         (function != nullptr && function->hasBody() && isOnlyRead(variable, function->getBody()));
+}
+
 const clang::StringLiteral* formatOf(const clang::Expr& argument) {
   const clang::Expr* bare = argument.IgnoreParenCasts();
   const auto* reference = dyn_cast<clang::DeclRefExpr>(bare);
   const auto* variable = reference != nullptr ? dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
-  if (variable != nullptr && !llvm::isa<clang::ParmVarDecl>(variable) &&
-      variable->getType().isConstant(variable->getASTContext()) && variable->getAnyInitializer() != nullptr)
-    bare = variable->getAnyInitializer()->IgnoreParenCasts();
+  if (variable != nullptr && keepsInitialValue(*variable)) bare = variable->getAnyInitializer()->IgnoreParenCasts();
   const auto* literal = dyn_cast<clang::StringLiteral>(bare);
   return literal != nullptr && literal->getCharByteWidth() == 1 ? literal : nullptr;
 }

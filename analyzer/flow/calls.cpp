@@ -9,12 +9,30 @@ namespace {
 
 constexpr std::size_t kDeepestCall = 40;
 constexpr unsigned kDeepestHelper = 6;
+constexpr long kDeepestRecursion = 8;
 constexpr std::uint32_t kLargestHelper = 600;
 constexpr unsigned kDeepestCalleeChoice = 48;
 constexpr std::size_t kMostEscaped = 32;
 constexpr std::size_t kCheapCall = 150;
 constexpr unsigned kMostVisits = 40;
 constexpr unsigned kInstancesAbroad = 4;
+constexpr std::size_t kTermsOfShortRun = 6'000;
+constexpr std::size_t kTermsOfLongRun = 900'000;
+
+/// As the size of an object that may be empty is, which no caller means to launch on.
+bool isZeroOrUnknown(const Terms& terms, TermId value) {
+  const Term choice = terms[terms.bare(value)];
+  const auto unknown = [&](TermId id) { return !terms.integerOf(id) && !terms.has(id, trait::kChoice); };
+  return choice.kind == Kind::Ite && !terms.has(value, trait::kStatus) &&
+         ((terms.integerOf(choice.b) == 0 && unknown(choice.c)) ||
+          (terms.integerOf(choice.c) == 0 && unknown(choice.b)));
+}
+
+/// std::function, and the registries of pybind11 and PyTorch, do not call what they are given.
+bool keepsForLater(const ir::Function& function) {
+  const std::string& name = function.name;
+  return name == "function" || (function.method && (name == "def" || name.starts_with("def_") || name == "impl"));
+}
 
 } // namespace
 
@@ -63,7 +81,7 @@ std::vector<Interpreter::Exit> Interpreter::enter(FunctionRef callee, const Call
   frames_.push_back({callee, {}});
   const std::size_t since = jumps_.size();
   const std::size_t callerJumps = std::exchange(frameJumps_, since);
-  const bool helper = program_.effects(callee) == 0 && callee->writes == 0 && program_.outline(callee).calls.empty();
+  const bool helper = program_.effects(callee) == 0 && callee->writes == 0 && callee.outline().calls.empty();
   for (std::size_t i = callee->parameters; i < arguments.size(); ++i) model_.use(arguments[i]);
   for (std::size_t i = 0; i < callee->parameters && i < callee->locals.size(); ++i) {
     const ir::Local& parameter = callee->locals[i];
@@ -110,12 +128,21 @@ void Interpreter::runFinalizers(const ir::Unit& owner) {
   for (const ir::NodeId action : owner.finalizers) evaluate(action);
 }
 
+bool Interpreter::isBesideFocus(FunctionRef callee) {
+  if (focus == nullptr || (program_.effects(callee) & effect::kLaunches) == 0) return false;
+  if (focus == frames_.front().function.unit) return callee.unit != focus;
+  if (terms_.size() < kTermsOfShortRun) return false;
+  const auto [entry, added] = leadsToFocus_.try_emplace(callee);
+  if (added) entry->second = program_.launchesIn(callee, *focus);
+  return !entry->second;
+}
+
 bool Interpreter::shouldFollow(FunctionRef callee, const CallSite& site) {
   const std::uint8_t effects = program_.effects(callee);
   const bool matters = model_.onDevice() || (effects & effect::kUsesRuntime) != 0;
   const auto active = std::ranges::count(frames_, callee, &Frame::function);
   const bool abroad = callee.unit != frames_.front().function.unit && (effects & effect::kLaunches) != 0;
-  if (abroad && !launchesAbroad) return false;
+  if (isBesideFocus(callee)) return false;
   // Its own unit has run every instantiation; from here, a few show how its launches end.
   if (abroad && callee->instance && steps_ > fuel_ / 24 && !entered_.contains(callee) &&
       ++instancesAbroad_[callee.unit->locate(callee->span)] > kInstancesAbroad)
@@ -133,20 +160,25 @@ bool Interpreter::shouldFollow(FunctionRef callee, const CallSite& site) {
       digest = (digest * 31) + static_cast<std::size_t>(terms_.integerOf(argument).value_or(-1));
     stale &= !known->second.constants.insert(digest).second || cost > fuel_ / 100;
   }
-  const bool exhausted = steps_ > fuel_ || stale;
-  if (exhausted || active > 1 || frames_.size() > kDeepestCall) {
+  const bool exhausted = steps_ > fuel_ || terms_.size() > kTermsOfLongRun || stale;
+  const bool onConstants =
+      active > 0 && (effects & effect::kLaunches) != 0 && !site.arguments.empty() &&
+      std::ranges::all_of(site.arguments, [&](TermId each) { return terms_.integerOf(each).has_value(); });
+  if (exhausted || active > (onConstants ? kDeepestRecursion : 1) || frames_.size() > kDeepestCall) {
     cutShort_ |= matters && (visits == 0 || model_.onDevice());
     return false;
   }
   if (matters || callee->lambda) return true;
   if (helperDepth_ >= kDeepestHelper || active > 0) return false;
   return (brief && (steps_ < fuel_ / 24 || visits < kMostVisits)) || model_.mustFollow(site) ||
-         std::ranges::any_of(site.arguments,
-                             [&](TermId argument) { return terms_.plainTerm(argument).kind == Kind::Status; });
+         std::ranges::any_of(site.arguments, [&](TermId argument) {
+           return terms_.has(argument, trait::kStatus) && terms_[argument].type != Type::Other;
+         });
 }
 
 void Interpreter::forgetGlobals(const ir::Unit* writer) {
   if (writer != nullptr) freshProgram_ = false;
+  leftSight_ = true;
   for (const GlobalObject& each : globals_)
     if (each.changes && (each.global->exposed || each.unit == writer)) memory_.forget(state, each.address);
 }
@@ -167,7 +199,7 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
   const bool pure = function != nullptr && function->pure;
   // On a device, any function may look at the thread's position.
   if (!pure || model_.onDevice()) identity = terms_.symbol(Type::Other, model_.onDevice() ? trait::kNoInput : 0);
-  for (const TermId argument : site.arguments) {
+  for (const TermId& argument : site.arguments) {
     const Kind kind = terms_.plainTerm(argument).kind;
     const bool pointer = kind == Kind::Object || kind == Kind::FieldOf ||
                          (function != nullptr && function->method && argument == site.arguments[0]);
@@ -175,7 +207,9 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
     // The result stays tied to its arguments, so that it is seen to depend on a thread or a clock.
     if (pure || terms_.reads(given) != 0 || terms_.has(given, trait::kClock | trait::kNoInput))
       identity = terms_.apply(identity, given, Type::Other);
-    if (function == nullptr || function->name != "function") invoke(argument);
+    // A lambda's first argument is the lambda itself.
+    const bool own = function != nullptr && function->lambda && &argument == site.arguments.data();
+    if (!own && (function == nullptr || !keepsForLater(*function))) invoke(argument);
   }
   if (!state.alive) return identity;
   model_.skipCall(callee, site);
@@ -190,6 +224,8 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
     for (TermId link = held; terms_[link].kind == Kind::With; link = terms_[link].a)
       if (terms_[terms_[link].c].kind == Kind::Object) memory_.forget(state, terms_[link].c);
     if (argument.kind == Kind::With) continue;
+    // A container or binder that is handed an address may write through it later.
+    if (library && terms_[held].kind == Kind::Object) memory_.forget(state, held);
     if (terms_.has(identity, trait::kClock) || terms_.reads(identity) != 0)
       memory_.store(state, argument.plain, identity);
     else
@@ -254,6 +290,8 @@ TermId Interpreter::callFunction(FunctionRef callee, const CallSite& site) {
       return terms_.symbol(site.node.type, site.node.type == Type::Bool ? 0 : trait::kNoInput);
   }
   if (value == kNoTerm) return terms_.symbol(site.node.type);
+  if (helper != 0 && !model_.onDevice() && callee->method && isZeroOrUnknown(terms_, value))
+    return terms_.opaque(value);
   if (helper != 0 && !model_.onDevice() && isAtom(terms_[terms_.bare(value)].kind) && callee->method)
     return name(value, {&site.unit, site.node.span, Origin::Role::Call, callee->name});
   return branches == branches_ || isAddress(terms_.plainTerm(value).kind) ? value : terms_.mark(Kind::Chosen, value);

@@ -70,6 +70,12 @@ private:
     return "";
   }
 
+  bool coversAnExtent(std::size_t axis) {
+    const auto count = explainer_.quotient(shape_.grid[axis].traced);
+    return count && terms_.same(count->divisor, shape_.block[axis].traced) &&
+           shape_.allows({terms_.less(terms_.constant(1), terms_.bare(shape_.grid[axis].value))});
+  }
+
   void findUnreadAxis(std::size_t axis) {
     // Threads that never look at their position at all are a stress test, or do one job between them.
     const auto write = std::ranges::find_if(
@@ -80,7 +86,7 @@ private:
     if (std::ranges::any_of(global_, [](const Access* each) { return each->atomic; })) return;
     if (threads > 1 && (trace_.reads & threadBits(axis)) == 0)
       facts_.unreadAxis = {axis, false, threads.value_or(0), (*write)->origin.location()};
-    else if (blocks > 1 && (trace_.reads & blockBits(axis)) == 0)
+    else if ((trace_.reads & blockBits(axis)) == 0 && (blocks ? *blocks > 1 : coversAnExtent(axis)))
       facts_.unreadAxis = {axis, true, blocks.value_or(0), (*write)->origin.location()};
   }
 
@@ -92,8 +98,9 @@ private:
   void findLeftover(std::size_t axis, const Quotient& count) {
     const auto divisor = terms_.integerOf(count.divisor);
     const auto threads = configuration_.block.axes[axis];
-    if (!divisor || !threads || *threads <= 1 || *divisor % *threads != 0 || (trace_.reads & blockBits(axis)) == 0)
-      return;
+    const bool byBlock = divisor && threads ? *threads > 1 && *divisor % *threads == 0
+                                            : !divisor && terms_.same(count.divisor, shape_.block[axis].traced);
+    if (!byBlock || (trace_.reads & blockBits(axis)) == 0) return;
     if ((trace_.reads & (strideBit(axis) | builtinBit(BuiltinKind::GridDim, axis))) != 0 || !leavesRemainder(count))
       return;
     // Where the size is unknown, only a guard shows that the kernel is meant for any size.
@@ -104,9 +111,12 @@ private:
     });
     const auto extent = terms_.integerOf(count.extent);
     const auto whole = [&](const Access* access) { return boundsIn(terms_, access->condition).empty(); };
-    if (!guarded && !(extent && trace_.complete && *divisor == *threads && std::ranges::all_of(global_, whole))) return;
+    if (!guarded &&
+        !(extent && divisor && trace_.complete && divisor == threads && std::ranges::all_of(global_, whole)))
+      return;
     facts_.leftover = {
-        explainer_.render(count.extent, false), extent ? std::optional(*extent % *divisor) : std::nullopt, *divisor,
+        explainer_.render(count.extent, false), extent && divisor ? std::optional(*extent % *divisor) : std::nullopt,
+        divisor ? std::to_string(*divisor) : explainer_.render(count.divisor, false),
         terms_[count.division].kind == Kind::Div ? terms_.origin(count.division).location() : Location{}, guarded};
     truncated = count;
   }
@@ -119,10 +129,20 @@ private:
     return plain && depth < 16 && grows(term.a, depth + 1) && grows(term.b, depth + 1);
   }
 
-  bool unguarded(const Access& access, std::uint32_t bits) {
+  /// Its only test of the position is `index <= extent`.
+  bool letsOneThrough(const Access& access, TermId extent) {
+    const std::vector<Bound> bounds = boundsIn(terms_, access.condition);
+    return bounds.size() == 1 && terms_[access.condition].kind == Kind::Not &&
+           terms_[terms_.bare(bounds[0].index)].kind == Kind::Position &&
+           terms_.same(terms_[terms_[access.condition].a].a, extent) &&
+           terms_.same(bounds[0].index, terms_[access.place.steps.empty() ? kNoTerm : access.place.steps.back()].b);
+  }
+
+  bool unguarded(const Access& access, std::uint32_t bits, bool guardFails = false) {
     const TermId offset = memory_.byteOffset(access.place);
-    return offset != kNoTerm && (terms_.reads(access.condition) & bits) == 0 && (terms_.reads(offset) & bits) != 0 &&
-           grows(offset) && !terms_.has(offset, trait::kLoop) && !terms_.has(access.condition, trait::kLoop);
+    return offset != kNoTerm && (guardFails || (terms_.reads(access.condition) & bits) == 0) &&
+           (terms_.reads(offset) & bits) != 0 && grows(offset) && !terms_.has(offset, trait::kLoop) &&
+           !terms_.has(access.condition, trait::kLoop);
   }
 
   void findSpareThreads(std::size_t axis, const Quotient& count) {
@@ -134,18 +154,25 @@ private:
     // Of an unknown size, callers may know that it divides; only the plainest kernels are then surely meant for any.
     const bool flat = axis == 0 && configuration_.grid.axes[1] == 1 && trace_.complete &&
                       (trace_.reads & ~positionBits(0) & ~builtinBit(BuiltinKind::BlockDim, 0)) == 0;
-    if (spare ? *spare <= 0 : !flat || !leavesRemainder(count)) return;
+    // So are those that guard their other axes.
+    const bool guardsOthers =
+        trace_.complete && !trace_.cooperates && std::ranges::all_of(global_, [&](const Access* each) {
+          return (each->reads & kBareBuiltins) == 0 && !boundsIn(terms_, each->condition).empty();
+        });
+    if (spare ? *spare <= 0 : !(flat || guardsOthers) || !leavesRemainder(count)) return;
     for (const Access* access : global_) {
       const TermId offset = memory_.byteOffset(access->place);
-      if (!unguarded(*access, positionBits(axis)) || (terms_.reads(offset) & threadBits(axis)) == 0 ||
+      // Where the memory's size is out of sight, it may well have room for one more.
+      const TermId bytes = memory_.object(access->place.object).bytes;
+      const bool offByOne = bytes != kNoTerm && letsOneThrough(*access, count.extent);
+      if (!unguarded(*access, positionBits(axis), offByOne) || (terms_.reads(offset) & threadBits(axis)) == 0 ||
           (terms_.reads(offset) & blockBits(axis)) == 0)
         continue;
       // Memory that was allocated for the whole grid is safe.
-      const TermId bytes = memory_.object(access->place.object).bytes;
       const auto size = bytes != kNoTerm ? terms_.integerOf(bytes) : std::nullopt;
       const auto end = size ? space_.furthestByte(*access) : std::nullopt;
       if (size ? !end || *end <= *size : bytes != kNoTerm && padded(bytes)) continue;
-      facts_.spareThreads = {explainer_.render(count.extent, false), spare, access->origin.location()};
+      facts_.spareThreads = {explainer_.render(count.extent, false), spare, access->origin.location(), offByOne};
       return;
     }
   }

@@ -94,13 +94,31 @@ Api classify(const ir::Function& function) {
     return api != Api::Other || function.provenance == ir::Provenance::Library ? api : Api::None;
   }
   if (!foreign) return Api::None;
-  if (const auto found = hostCalls().find(name); found != hostCalls().end()) return found->second;
+  if (const auto found = hostCalls().find(name); found != hostCalls().end()) {
+    // An allocator's malloc() is not the C library's.
+    const bool ofC = !function.method && (function.qualified == name || function.qualified.starts_with("std::"));
+    return ofC || found->second == Api::Clock || found->second == Api::LibraryWait ? found->second : Api::None;
+  }
   if (startsWithAny(name, {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "nccl", "nvrtc", "cutensor"}))
     return has(name, "Version") || has(name, "String") ? Api::None : Api::LibraryCall;
   const bool algorithm =
       function.qualified.starts_with("thrust::") &&
       !startsWithAny(name, {"raw_", "make_", "begin", "end", "data", "size", "get", "device_p", "on"});
   return algorithm ? Api::LibraryWait : Api::None;
+}
+
+std::optional<std::size_t> argumentRead(const ir::Function& function) {
+  const auto isOneOf = [&](Names names) { return std::ranges::find(names, function.name) != names.end(); };
+  if (function.provenance != ir::Provenance::Library ||
+      (has(function.qualified, "::") && !function.qualified.starts_with("std::")))
+    return std::nullopt;
+  if (isOneOf({"memcpy", "memmove"}) || (function.method && isOneOf({"vector", "assign", "write"}))) return 1;
+  const bool scans =
+      isOneOf({"memcmp",      "fwrite",         "puts",    "strlen",    "accumulate", "reduce",   "inner_product",
+               "copy",        "copy_n",         "copy_if", "transform", "equal",      "mismatch", "count",
+               "count_if",    "find",           "find_if", "all_of",    "any_of",     "none_of",  "min_element",
+               "max_element", "minmax_element", "sort",    "is_sorted"});
+  return scans && !function.method ? std::optional<std::size_t>(0) : std::nullopt;
 }
 
 bool belongsToOtherApi(std::string_view name) {
@@ -117,8 +135,9 @@ bool soundsLikeCheck(std::string_view name) {
   std::string lower(name);
   std::ranges::transform(lower, lower.begin(),
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  return std::ranges::any_of(Names{"check", "chk", "error", "status"},
-                             [&](std::string_view part) { return has(lower, part); });
+  // The end of a status or error object checks nothing; that of a checker may.
+  return has(lower, "check") || has(lower, "chk") ||
+         (!name.starts_with('~') && (has(lower, "error") || has(lower, "status")));
 }
 
 } // namespace warplint::flow

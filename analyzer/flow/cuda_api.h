@@ -3,6 +3,8 @@
 
 #include "model/ir.h"
 
+#include <optional>
+
 #include <string_view>
 
 namespace warplint::flow {
@@ -49,6 +51,8 @@ constexpr bool mayWait(Api api) { return api >= Api::WaitDevice; }
 Api classify(const ir::Function& function);
 /// Whether a function that cannot be seen may well read the last error.
 bool soundsLikeCheck(std::string_view name);
+/// The argument whose memory a function of the standard library reads on the host, if there is one.
+std::optional<std::size_t> argumentRead(const ir::Function& function);
 /// OpenGL, Vulkan, MPI and their kind, whose headers are often missing and which know nothing of CUDA errors.
 bool belongsToOtherApi(std::string_view name);
 

@@ -45,9 +45,9 @@ TermId Interpreter::global(std::size_t index) {
     address =
         memory_.create({storageOf(variable.space), origin, terms_.constant(static_cast<std::int64_t>(variable.bytes))});
   const TermId result = globalAddresses_[&variable] = address;
-  const bool changes = !variable.constant && (variable.exposed || program_.outline(unit()).writtenGlobals[index]);
+  const bool changes = !variable.constant && (variable.exposed || unit().outline.writtenGlobals[index] != 0);
   globals_.push_back({&unit(), &variable, result, changes});
-  const bool holdsInitial = !changes || (freshProgram_ && !variable.exposed);
+  const bool holdsInitial = !changes || (freshProgram_ && !(variable.exposed && leftSight_));
   if (fresh && holdsInitial && variable.initial != ir::kNoNode &&
       (variable.space == ir::Space::Host || variable.constant)) {
     // It ran before the program did, and must leave no mark on this path.
@@ -82,7 +82,7 @@ TermId Interpreter::load(const ir::Node& node) {
   // What was forgotten or zeroed as a whole takes its type from this use.
   if (term.type == Type::Other && node.type != Type::Other) {
     if (term.kind == Kind::Zero) return terms_.constant(0, node.type);
-    if (term.kind == Kind::Select) terms_.select(term.a, term.b, node.type);
+    if (term.kind == Kind::Select) terms_.settleType(term.plain, node.type);
   }
   const ir::Node& source = unit().nodes[child(node, 0)];
   if (value != term.plain || term.kind == Kind::Constant || model_.onDevice()) return value;
@@ -109,6 +109,11 @@ void Interpreter::store(TermId address, TermId value, const ir::Node& node) {
 }
 
 TermId Interpreter::binary(const ir::Node& node, Operator op, TermId left, TermId right, Type type) {
+  // Comparing a status uses it only once the answer is used.
+  const auto isStatus = [&](TermId value) { return terms_.plainTerm(value).kind == Kind::Status; };
+  if ((op == Operator::Equal || op == Operator::NotEqual) &&
+      ((isStatus(left) && terms_.integerOf(right)) || (isStatus(right) && terms_.integerOf(left))))
+    return terms_.binary(op, left, right, type);
   left = model_.use(left);
   right = model_.use(right);
   if (op >= Operator::Less && op <= Operator::NotEqual) {
@@ -263,7 +268,7 @@ TermId Interpreter::evaluate(ir::NodeId id) {
   }
   case Op::New: {
     const Object object{model_.onDevice() ? Storage::Unknown : Storage::Heap,
-                        {&unit(), node.span, Origin::Role::Text, "new"}};
+                        {&unit(), node.span, Origin::Role::Text, unit().strings[index]}};
     return memory_.allocate(object);
   }
   case Op::Unknown: {

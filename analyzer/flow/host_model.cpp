@@ -9,7 +9,7 @@ using ir::LaunchForm;
 namespace {
 
 constexpr std::size_t kHostFuel = 600'000;
-
+constexpr std::size_t kTermsOfCostlyRun = 50'000;
 constexpr unsigned kExecutionsKeptApart = 3;
 
 // Values of the runtime's enumerations, which the driver's share.
@@ -25,11 +25,11 @@ bool wantsBreakingInputs(const AnalysisSettings& settings) {
 
 } // namespace
 
-HostModel::HostModel(const Program& program, const AnalysisSettings& settings, RunMode mode)
-    : program_(program), settings_(settings), mode_(mode), interpreter_(program, memory_, *this, kHostFuel),
+HostModel::HostModel(const Program& program, const AnalysisSettings& settings, const RunRequest& request)
+    : program_(program), settings_(settings), mode_(request.mode), interpreter_(program, memory_, *this, kHostFuel),
       observer_(program, memory_, interpreter_, wantsBreakingInputs(settings)) {
-  interpreter_.entersHandlers = mode == RunMode::Failures;
-  interpreter_.launchesAbroad = mode == RunMode::Across;
+  interpreter_.entersHandlers = mode_ == RunMode::Failures;
+  interpreter_.focus = request.focus;
 }
 
 RunResult HostModel::run(FunctionRef entry) {
@@ -50,6 +50,7 @@ RunResult HostModel::run(FunctionRef entry) {
   reportTimings();
   for (const auto& [function, visits] : interpreter_.entered()) result_.entered.insert(function);
   result_.cutShort = interpreter_.cutShort();
+  result_.costly = mode_ == RunMode::Across && terms_.size() > kTermsOfCostlyRun;
   return std::move(result_);
 }
 
@@ -194,7 +195,12 @@ void HostModel::copy(Api api, const ir::Function& callee, const CallSite& call) 
   const Place target = memory_.place(given[0]);
   const Place source = memory_.place(given[1]);
   const auto onDevice = [&](const Place& place) { return memory_.object(place.object).storage == Storage::Device; };
-  if (((callee.writes & 1U) != 0) && !onDevice(target)) memory_.forget(state(), given[0], trait::kNoInput);
+  const bool known = memory_.maps.find(state().cells, target.object) != kNoTerm;
+  if (((callee.writes & 1U) != 0) && (known || !onDevice(target))) memory_.forget(state(), given[0], trait::kNoInput);
+  // A record that is copied to the device takes its pointers along.
+  if (onDevice(target) && target.steps.size() == 1 && terms_.plainTerm(given[1]).kind == Kind::Object)
+    if (const TermId record = memory_.load(state(), given[1], Type::Other); terms_.plainTerm(record).kind == Kind::With)
+      memory_.store(state(), given[0], record);
   if (api == Api::Copy) {
     const auto kind =
         callee.name.starts_with("cuda") && given.size() > 3 ? terms_.integerOf(given.back()) : std::nullopt;
@@ -234,7 +240,8 @@ TermId HostModel::cudaCall(Api api, const ir::Function& callee, const CallSite& 
     wait(kNoTerm, call.location(), true);
   } else if (api == Api::WaitQueue || api == Api::QueryQueue) {
     if (queues_.isDefault(queueOf(call, 0))) queues_.enqueue(queueOf(call, 0));
-    wait(queueOf(call, 0), call.location(), api == Api::WaitQueue);
+    // A query waits only if the program acts on its answer.
+    if (api == Api::WaitQueue || call.node.detail == 0) wait(queueOf(call, 0), call.location(), api == Api::WaitQueue);
     if (api == Api::QueryQueue) return terms_.symbol(Type::I32, trait::kNoInput);
   } else if (api >= Api::CreateStream && api <= Api::LaunchGraph && !given.empty()) {
     streamCall(api, call);
@@ -299,14 +306,9 @@ void HostModel::skipCall(const FunctionRef* callee, const CallSite& call) {
   }
   const ir::Function& function = **callee;
   const std::uint8_t effects = program_.effects(*callee);
-  if (function.provenance == ir::Provenance::Library) {
-    const std::string& name = function.name;
-    if (name == "memcpy" || name == "memmove" || name == "memcmp" || name == "fwrite" || name == "accumulate" ||
-        name == "copy")
-      for (std::size_t i = name.starts_with("mem") && name != "memcmp" ? 1 : 0;
-           i < std::min<std::size_t>(call.arguments.size(), 2); ++i)
-        hostReads(call.arguments[i], true, call.location());
-  }
+  if (const auto read = hostVisibleWrites_ ? argumentRead(function) : std::nullopt;
+      read && *read < call.arguments.size())
+    hostReads(call.arguments[*read], true, call.location());
   if ((effects & effect::kMayWait) != 0 && !(function.pure && !soundsLikeCheck(function.name)))
     wait(kNoTerm, call.location(), false);
   if (callee->hasBody()) {
@@ -323,12 +325,12 @@ void HostModel::skipCall(const FunctionRef* callee, const CallSite& call) {
 
 void HostModel::compute(Kind kind, TermId left, TermId right) {
   observer_.noteArithmetic(kind, left, right);
-  if (kind == Kind::Sub && terms_.has(left, trait::kClock) && terms_.has(right, trait::kClock))
+  if ((kind == Kind::Sub || kind == Kind::Add) && terms_.has(left, trait::kClock) && terms_.has(right, trait::kClock))
     judgeInterval(left, right);
 }
 
-RunResult runHost(const Program& program, const AnalysisSettings& settings, FunctionRef entry, RunMode mode) {
-  return std::make_unique<HostModel>(program, settings, mode)->run(entry);
+RunResult runHost(const Program& program, const AnalysisSettings& settings, const RunRequest& request) {
+  return std::make_unique<HostModel>(program, settings, request)->run(request.entry);
 }
 
 } // namespace warplint::flow

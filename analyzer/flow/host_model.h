@@ -11,7 +11,7 @@ namespace warplint::flow {
 
 class HostModel : public Model {
 public:
-  HostModel(const Program& program, const AnalysisSettings& settings, RunMode mode);
+  HostModel(const Program& program, const AnalysisSettings& settings, const RunRequest& request);
 
   RunResult run(FunctionRef entry);
 

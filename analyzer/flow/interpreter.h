@@ -80,9 +80,8 @@ public:
   void runFinalizers(const ir::Unit& owner);
 
   State state;
-  bool entersHandlers = false; ///< Whether catch blocks run without a throw in sight.
-
-  bool launchesAbroad = true; ///< Whether functions of other units that launch are followed.
+  bool entersHandlers = false;     ///< Whether catch blocks run without a throw in sight.
+  const ir::Unit* focus = nullptr; ///< The unit whose launches matter; null for all.
 
   TermId functionTerm(FunctionRef function);
   /// An integer becomes the x of a dim3.
@@ -148,6 +147,8 @@ private:
   /// kNoTerm unless it is a function of the C library whose result is known.
   TermId knownLibraryCall(std::string_view function, const CallSite& site);
   TermId callValue(TermId callee, const CallSite& site, unsigned depth = 0);
+  /// Whether it launches, but nothing that this run is for.
+  [[nodiscard]] bool isBesideFocus(FunctionRef callee);
   [[nodiscard]] bool shouldFollow(FunctionRef callee, const CallSite& site);
   std::vector<Exit> enter(FunctionRef callee, const CallSite* site, std::vector<TermId> arguments);
   TermId skip(const FunctionRef* callee, const CallSite& site);
@@ -179,6 +180,7 @@ private:
   std::size_t frameJumps_ = 0; ///< The jumps before this belong to callers.
   std::map<FunctionRef, Visits> entered_;
   std::map<Location, unsigned> instancesAbroad_;
+  std::map<FunctionRef, bool> leadsToFocus_;
   std::vector<GlobalObject> globals_;
   std::unordered_map<const ir::Global*, TermId> globalAddresses_;
   std::vector<TermId> escaped_;
@@ -186,6 +188,7 @@ private:
   unsigned loopDepth_ = 0;
   unsigned helperDepth_ = 0;
   bool freshProgram_ = false; ///< Globals still have their initial values.
+  bool leftSight_ = false;    ///< Code that was not followed may have written the globals that units share.
   bool cutShort_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "flow/kernel_trace.h"
 
 #include "flow/interpreter.h"
+#include "flow/thread_space.h"
 
 #include <algorithm>
 
@@ -20,9 +21,11 @@ public:
   KernelModel(const Program& program, Memory& memory)
       : memory_(memory), terms_(memory.terms), interpreter_(program, memory, *this, kKernelFuel) {}
 
-  KernelTrace run(FunctionRef kernel, std::vector<TermId> arguments) {
-    note(*kernel);
-    interpreter_.run(kernel, std::move(arguments));
+  KernelTrace run(const KernelInput& input) {
+    note(*input.kernel);
+    trace_.arguments = input.arguments;
+    for (const auto& [address, value] : input.stored) memory_.store(interpreter_.state, address, value);
+    interpreter_.run(input.kernel, input.arguments);
     trace_.complete &= !interpreter_.cutShort();
     return std::move(trace_);
   }
@@ -53,6 +56,11 @@ public:
         access->atomic = true;
       memory_.forget(interpreter_.state, call.arguments[0], trait::kNoInput);
       return terms_.apply(terms_.symbol(Type::Other, trait::kNoInput), call.arguments[0], call.node.type);
+    }
+    if (callee->qualified == "cooperative_groups::thread_block::thread_rank") {
+      // How the group is used is still out of sight.
+      trace_.complete = false;
+      return use(terms_.cast(rankInBlock(terms_), Type::U32));
     }
     if (name.starts_with("__shfl")) shuffle(name, call);
     return kNoTerm;
@@ -160,9 +168,11 @@ private:
   KernelTrace::Access* record(TermId address, TermId stored, bool writes, Origin origin) {
     Place place = memory_.place(use(address));
     const Storage storage = memory_.object(place.object).storage;
-    if (storage == Storage::Thread) return nullptr;
+    // Code that was lowered from its tokens has guesses for addresses.
+    if (storage == Storage::Thread || interpreter_.current()->recovered) return nullptr;
     trace_.cooperates |= storage == Storage::Shared || storage == Storage::DynamicShared;
     return append({.place = std::move(place),
+                   .address = terms_.plain(address),
                    .condition = condition(),
                    .reads = terms_.reads(address) | terms_.reads(stored),
                    .writes = writes,
@@ -233,6 +243,8 @@ private:
     for (std::size_t axis = 0; writes && axis < 3; ++axis)
       if (start.kind == Kind::Builtin && start.reads == builtinBit(ir::BuiltinKind::BlockDim, axis))
         trace_.halvings.push_back({loop.condition, axis, summary.origin});
+    if (const auto first = terms_.integerOf(variable.before); writes && first && (terms_.reads(summary.condition) == 0))
+      trace_.halvings.push_back({loop.condition, 0, summary.origin, first});
   }
 
   Memory& memory_;
@@ -247,9 +259,9 @@ private:
 
 } // namespace
 
-KernelTrace traceKernel(const Program& program, Memory& memory, FunctionRef kernel, std::vector<TermId> arguments) {
-  if (!kernel.hasBody()) return {.complete = false};
-  return KernelModel(program, memory).run(kernel, std::move(arguments));
+KernelTrace traceKernel(const Program& program, Memory& memory, const KernelInput& input) {
+  if (!input.kernel.hasBody()) return {.complete = false};
+  return KernelModel(program, memory).run(input);
 }
 
 } // namespace warplint::flow

@@ -10,6 +10,7 @@ struct KernelTrace {
   /// A read or write of memory that other threads can see; or, with no object, another use of a value.
   struct Access {
     Place place;
+    TermId address = kNoTerm;
     TermId condition = kNoTerm;
     std::uint32_t reads = 0; ///< The builtin variables that its address and value depend on.
     bool writes = false;
@@ -35,8 +36,10 @@ struct KernelTrace {
     TermId condition = kNoTerm;
     std::size_t axis = 0;
     Origin origin;
+    std::optional<std::int64_t> first; ///< Set if it starts from a constant, and not from blockDim.
   };
 
+  std::vector<TermId> arguments;
   std::vector<Access> accesses;
   std::vector<Shuffle> shuffles;
   std::vector<Index> indices;
@@ -51,6 +54,14 @@ struct KernelTrace {
   bool prints = false;
 };
 
-KernelTrace traceKernel(const Program& program, Memory& memory, FunctionRef kernel, std::vector<TermId> arguments);
+struct KernelInput {
+  FunctionRef kernel;
+  std::vector<TermId> arguments;
+  std::vector<std::pair<TermId, TermId>> stored; ///< Addresses that it can reach, and what the host left there.
+
+  auto operator<=>(const KernelInput&) const = default;
+};
+
+KernelTrace traceKernel(const Program& program, Memory& memory, const KernelInput& input);
 
 } // namespace warplint::flow

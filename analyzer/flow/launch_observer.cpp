@@ -93,12 +93,30 @@ void LaunchObserver::split(Pending& pending, const Values& values) {
   }
 }
 
-const KernelTrace* LaunchObserver::traceOf(const Launch& launch, FunctionRef kernel,
-                                           const std::vector<TermId>& arguments) {
-  if (const auto known = traces_.find({kernel, arguments}); known != traces_.end()) return &known->second;
+/// Of the records that the arguments point to, only the fields that lead back to the host are worth passing on.
+KernelInput LaunchObserver::inputOf(FunctionRef kernel, const std::vector<TermId>& arguments) {
+  KernelInput input{kernel, arguments};
+  const auto storageOf = [&](TermId pointer) {
+    return terms_[pointer].kind == Kind::Item || terms_[pointer].kind == Kind::Object
+               ? memory_.object(memory_.place(pointer).object).storage
+               : Storage::Unknown;
+  };
+  for (const TermId argument : arguments) {
+    if (storageOf(argument) < Storage::Device) continue;
+    for (Term link = terms_.plainTerm(memory_.load(interpreter_.state, argument, Type::Other)); link.kind == Kind::With;
+         link = terms_[link.a])
+      if (terms_[link.b].kind == Kind::Key &&
+          (storageOf(link.c) == Storage::Heap || storageOf(link.c) == Storage::Stack))
+        input.stored.emplace_back(
+            terms_.make({.kind = Kind::FieldOf, .type = Type::Pointer, .a = argument, .b = link.b}), link.c);
+  }
+  return input;
+}
+
+const KernelTrace* LaunchObserver::traceOf(const Launch& launch, const KernelInput& input) {
+  if (const auto known = traces_.find(input); known != traces_.end()) return &known->second;
   if (++tracesOfSite_[&launch] > kMostTracesOfSite) return nullptr;
-  return &traces_.emplace(std::pair(kernel, arguments), traceKernel(program_, memory_, kernel, arguments))
-              .first->second;
+  return &traces_.emplace(input, traceKernel(program_, memory_, input)).first->second;
 }
 
 std::vector<Footprint> LaunchObserver::footprintsOf(const KernelTrace& trace, const Configuration& configuration) {
@@ -116,15 +134,14 @@ std::vector<Footprint> LaunchObserver::footprintsOf(const KernelTrace& trace, co
           firstThread[space->builtin(kind, axis)] = terms_.constant(0, Type::U32);
     }
     const TermId offset = memory_.byteOffset(access.place);
+    if (offset == kNoTerm || terms_.isFalse(terms_.rewrite(access.condition, firstThread))) continue;
     // Atomic updates from several streams agree with each other; only the host must wait for them.
-    if (offset == kNoTerm || (access.atomic && !visible) ||
-        terms_.isFalse(terms_.rewrite(access.condition, firstThread)))
-      continue;
+    const bool writes = access.writes && (visible || !access.atomic);
     const auto field =
         std::ranges::find(access.place.steps, Kind::FieldOf, [&](TermId step) { return terms_[step].kind; });
     footprints.push_back({access.place.object, field != access.place.steps.end() ? terms_[*field].b : kNoTerm,
                           terms_.rewrite(offset, firstThread),
-                          visible && access.writes ? space->furthestByte(access) : std::nullopt, access.writes});
+                          visible && writes ? space->furthestByte(access) : std::nullopt, writes});
   }
   return footprints;
 }
@@ -174,13 +191,19 @@ void LaunchObserver::record(Pending& pending, const Values& values) {
     launch.everyConfiguration = false;
     return;
   }
-  if (memory_.feasible(interpreter_.state, pending.choices, &shape.witness) == Verdict::NoWitness) return;
+  const Verdict verdict = memory_.feasible(interpreter_.state, pending.choices, &shape.witness);
+  if (verdict == Verdict::NoWitness) return;
+  // A zero among the choices is usually a placeholder, so it takes a witness.
+  if (verdict == Verdict::Undecided && configuration.empty() && !pending.choices.empty()) {
+    launch.everyConfiguration = false;
+    return;
+  }
 
   shape.conditions = memory_.paths.conditions(interpreter_.state.path);
   shape.conditions.insert(shape.conditions.begin(), pending.choices.begin(), pending.choices.end());
   shape.locals = [this] { return interpreter_.namedLocals(); };
   describeShape(shape, configuration);
-  const KernelTrace* trace = kernel ? traceOf(launch, *kernel, pending.arguments) : nullptr;
+  const KernelTrace* trace = kernel ? traceOf(launch, inputOf(*kernel, pending.arguments)) : nullptr;
   pending.footprints.clear();
   if (trace != nullptr && !configuration.refused()) {
     describeThreads(shape, *trace, configuration);
@@ -213,6 +236,27 @@ std::vector<TermId> LaunchObserver::argumentsOf(const CallSite& call, const ir::
   return arguments;
 }
 
+void LaunchObserver::forgetResults(std::optional<FunctionRef> kernel, const std::vector<TermId>& arguments) {
+  const auto forget = [&](TermId address) {
+    const std::uint32_t index = memory_.place(address).object;
+    const Storage storage = memory_.object(index).storage;
+    const bool written = storage == Storage::Unknown || storage == Storage::Device || memory_.object(index).registered;
+    if (storage == Storage::Managed || storage == Storage::Pinned ||
+        (written && memory_.maps.find(interpreter_.state.cells, index) != kNoTerm))
+      memory_.forget(interpreter_.state, address, trait::kNoInput);
+  };
+  const auto trace = kernel ? traces_.find(inputOf(*kernel, arguments)) : traces_.end();
+  if (trace != traces_.end()) {
+    for (const KernelTrace::Access& access : trace->second.accesses)
+      if (access.writes && access.place.object != 0) forget(access.address);
+    if (trace->second.complete) return;
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const bool writable = !kernel || (((*kernel)->writes >> std::min<std::size_t>(i, 63)) & 1U) != 0;
+    if (writable && terms_[arguments[i]].type == Type::Pointer) forget(arguments[i]);
+  }
+}
+
 std::vector<Footprint> LaunchObserver::observe(const CallSite& call, Launch& launch) {
   static constexpr std::array kAxes{"x", "y", "z"};
   const auto kernel = interpreter_.functionOf(call.arguments[0]);
@@ -228,6 +272,7 @@ std::vector<Footprint> LaunchObserver::observe(const CallSite& call, Launch& lau
   Values values{};
   std::ranges::transform(pending.traced, values.begin(), [&](TermId each) { return terms_.plain(each); });
   split(pending, values);
+  forgetResults(kernel, pending.arguments);
   return std::move(pending.footprints);
 }
 
@@ -260,7 +305,7 @@ void LaunchObserver::finish() {
     const auto [entry, added] = optsInElsewhere.try_emplace(kernel.unit, false);
     for (std::uint32_t index = 0; added && index < kernel.unit->functions.size(); ++index)
       entry->second |=
-          program_.outline({kernel.unit, index}).optsIn && !interpreter_.entered().contains({kernel.unit, index});
+          FunctionRef{kernel.unit, index}.outline().optsIn && !interpreter_.entered().contains({kernel.unit, index});
     if (!entry->second) continue;
     for (Configuration& configuration : launch->configurations) {
       if (configuration.optIn == 0) configuration.optIn.reset();

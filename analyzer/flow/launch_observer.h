@@ -55,7 +55,10 @@ private:
   [[nodiscard]] TermId firstChoice(TermId value) const;
   void record(Pending& pending, const Values& values);
   std::vector<TermId> argumentsOf(const CallSite& call, const ir::Function* kernel);
-  const KernelTrace* traceOf(const Launch& launch, FunctionRef kernel, const std::vector<TermId>& arguments);
+  /// What the host knew of memory that the kernel writes no longer holds.
+  void forgetResults(std::optional<FunctionRef> kernel, const std::vector<TermId>& arguments);
+  KernelInput inputOf(FunctionRef kernel, const std::vector<TermId>& arguments);
+  const KernelTrace* traceOf(const Launch& launch, const KernelInput& input);
   std::vector<Footprint> footprintsOf(const KernelTrace& trace, const Configuration& configuration);
   [[nodiscard]] std::optional<std::int64_t> allowedBytes(TermId kernel) const;
 
@@ -65,7 +68,7 @@ private:
   Interpreter& interpreter_;
   bool wantsBreakingInputs_;
   Assignment noInputs_;
-  std::map<std::pair<FunctionRef, std::vector<TermId>>, KernelTrace> traces_;
+  std::map<KernelInput, KernelTrace> traces_;
   std::map<const Launch*, unsigned> tracesOfSite_;
   std::map<std::pair<const Launch*, std::vector<TermId>>, std::vector<Footprint>> seen_;
   std::map<TermId, TermId> optIns_;

@@ -36,7 +36,9 @@ std::optional<Swap> findSwap(const LaunchShape& shape, const Configuration& conf
   const Meaning ofBlock = meaningOf(explainer.nameOf(block));
   if (ofGrid == Meaning::Blocks || ofBlock == Meaning::Threads) return std::nullopt;
   const auto divisor = configuration.grid.axes[0];
-  const bool likeBlock = divisor && *divisor % gpu::kWarpSize == 0 &&
+  const auto rows = explainer.quotient(shape.block[1].traced);
+  const bool inBothAxes = rows && terms.same(rows->divisor, shape.grid[1].traced);
+  const bool likeBlock = divisor && (inBothAxes ? configuration.grid.knownProduct() : *divisor) % gpu::kWarpSize == 0 &&
                          *divisor * configuration.grid.axes[1].value_or(1) <= gpu::kMaxThreads;
   const bool soundBlock =
       configuration.block.known() && !configuration.hasPartialWarp() && !configuration.blockTooLarge();

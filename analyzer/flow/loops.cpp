@@ -31,6 +31,14 @@ private:
   std::optional<std::int64_t> step_;
 };
 
+/// It went from 0 to 1, at least if the first trip did something, and is taken not to fall again.
+bool isCounter(const Terms& terms, TermId before, TermId after) {
+  const Term now = terms.plainTerm(after);
+  if (terms.integerOf(before) != 0 || now.type == Type::Bool) return false;
+  return now.kind == Kind::Ite ? terms.integerOf(now.b).value_or(2) + terms.integerOf(now.c).value_or(2) == 1
+                               : terms.integerOf(after) == 1;
+}
+
 } // namespace
 
 void Interpreter::findAssigned(ir::NodeId id, std::vector<std::uint32_t>& objects) {
@@ -73,8 +81,12 @@ void Interpreter::generalTrip(const ir::Node& node, const State& entry, std::vec
   for (const std::uint32_t object : objects) {
     const TermId before = memory_.content(entry, object);
     const TermId now = memory_.content(state, object);
-    const TermId general =
+    TermId general =
         terms_.plain(before) == terms_.plain(now) ? generalize(now) : memory_.changeParts(before, now, generalize);
+    // A check may depend on the count of launches.
+    if (state.duty(Duty::Check) != 0 && isCounter(terms_, before, now))
+      general = terms_.plain(
+          terms_.arithmetic(Kind::Add, terms_.opaque(now), terms_.symbol(Type::U16, trait::kLoop), terms_[now].type));
     state.cells = memory_.maps.set(state.cells, object, general);
     summary.variables.push_back({object, before, now, general});
   }

@@ -49,7 +49,7 @@ TermId rerooted(Memory& memory, TermId address, TermId root) {
 
 TermId Memory::create(Object object) {
   objects_.push_back(object);
-  return terms.make(
+  return terms.append(
       {.kind = Kind::Object, .type = Type::Pointer, .value = static_cast<std::int64_t>(objects_.size() - 1)});
 }
 
@@ -166,8 +166,8 @@ void Memory::forget(State& state, TermId pointer, std::uint8_t traits) {
   if (term.kind == Kind::Constant || term.kind == Kind::Function || term.kind == Kind::Handle) return;
   Place at = place(pointer);
   while (!at.steps.empty() && terms[at.steps.back()].kind == Kind::Item) at.steps.pop_back();
-  // Read through Select, so that it takes the type of its first use.
-  const TermId fresh = terms.select(terms.symbol(Type::Other, traits), terms.constant(0), Type::Other);
+  // A Select takes the type of its first use.
+  const TermId fresh = terms.append({.kind = Kind::Select, .a = terms.symbol(Type::Other, traits), .b = zero_});
   state.cells = maps.set(state.cells, at.object, replaced(content(state, at.object), at.steps, fresh));
 }
 
@@ -226,30 +226,24 @@ TermId Memory::merge(const State& first, State& second) {
     second = first;
     return terms.truth(true);
   }
-  const auto [path, tookFirst] = paths.join(first.path, second.path);
-  second.path = path;
-  for (const std::uint32_t object : maps.differences(first.cells, second.cells)) {
-    const TermId left = maps.find(first.cells, object);
-    const TermId right = maps.find(second.cells, object);
+  const Paths::Join join = paths.join(first.path, second.path);
+  second.path = join.path;
+  second.cells = maps.merged(first.cells, second.cells, [&](std::uint32_t object, TermId left, TermId right) {
     const Storage storage = objects_[object].storage;
     // A local that only one side has declared is out of scope on the other.
-    const bool scoped =
-        (left == kNoTerm || right == kNoTerm) && (storage == Storage::Stack || storage == Storage::Thread);
-    const TermId merged = scoped ? std::max(left, right)
-                                 : flattened(terms.ite(tookFirst, content(first, object), content(second, object)));
-    second.cells = maps.set(second.cells, object, merged);
-  }
-  for (std::size_t duty = 0; duty < kDuties; ++duty) {
-    for (const std::uint32_t work : maps.differences(first.duties[duty], second.duties[duty])) {
-      const auto owed = [&](const State& state) {
-        const TermId condition = maps.find(state.duties[duty], work);
-        return condition != kNoTerm ? condition : terms.truth(false);
-      };
-      const TermId merged = terms.ite(tookFirst, owed(first), owed(second));
-      second.duties[duty] = maps.set(second.duties[duty], work, terms.isFalse(merged) ? kNoTerm : merged);
-    }
-  }
-  return tookFirst;
+    if ((left == kNoTerm || right == kNoTerm) && (storage == Storage::Stack || storage == Storage::Thread))
+      return std::max(left, right);
+    const auto held = [&](TermId value) { return value != kNoTerm ? value : content({}, object); };
+    return flattened(terms.ite(join.tookFirst, held(left), held(right)));
+  });
+  for (std::size_t duty = 0; duty < kDuties; ++duty)
+    second.duties[duty] =
+        maps.merged(first.duties[duty], second.duties[duty], [&](std::uint32_t, TermId left, TermId right) {
+          const auto owed = [&](TermId condition) { return condition != kNoTerm ? condition : terms.truth(false); };
+          const TermId merged = terms.ite(join.tookFirst, owed(left), owed(right));
+          return terms.isFalse(merged) ? kNoTerm : merged;
+        });
+  return join.tookFirst;
 }
 
 void Memory::assume(State& state, TermId condition) {

@@ -75,6 +75,7 @@ private:
   TermId replaced(TermId whole, std::span<const TermId> steps, TermId value);
   bool collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& base, unsigned& budget) const;
 
+  TermId zero_ = terms.constant(0);
   std::deque<Object> objects_{Object{}};
   std::unordered_map<TermId, std::uint32_t> pointees_;
 };

@@ -54,6 +54,10 @@ void HostModel::settle(TermId value, TermId condition, std::set<TermId>& visited
   } else if (term.kind == Kind::Ite) {
     settle(term.b, terms_.both(condition, term.a), visited);
     settle(term.c, terms_.both(condition, terms_.negate(term.a)), visited);
+  } else if (term.kind == Kind::And) {
+    // One side counts only where the other does not decide alone.
+    for (const auto& [side, other] : {std::pair(term.a, term.b), std::pair(term.b, term.a)})
+      settle(side, terms_.has(other, trait::kStatus) ? condition : terms_.both(condition, other), visited);
   } else {
     for (const TermId part : {term.a, term.b, term.c}) settle(part, condition, visited);
   }

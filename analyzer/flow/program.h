@@ -17,6 +17,7 @@ struct FunctionRef {
   const ir::Function* operator->() const { return &unit->functions[index]; }
   const ir::Function& operator*() const { return unit->functions[index]; }
   [[nodiscard]] bool hasBody() const { return unit->functions[index].body != ir::kNoNode; }
+  [[nodiscard]] const ir::Outline::Function& outline() const { return unit->outline.functions[index]; }
   auto operator<=>(const FunctionRef&) const = default;
 };
 
@@ -28,26 +29,6 @@ constexpr std::uint8_t kMayWait = 8;
 constexpr std::uint8_t kWritesGlobals = 16;
 } // namespace effect
 
-/// What a unit's own nodes say about its functions.
-struct UnitOutline {
-  struct Function {
-    std::vector<std::uint32_t> calls;
-    std::vector<std::uint32_t> mentions; ///< Named without being called: lambdas, callbacks and kernels.
-    std::vector<std::uint32_t> sites;
-    std::vector<std::uint32_t> callers;
-    std::vector<std::uint32_t> mentioners;
-    bool inTable = false; ///< A global record holds its address, as the table of an interface does.
-    std::uint8_t ownEffects = 0;
-    bool mentioned = false;
-    bool optsIn = false; ///< It raises a kernel's limit of shared memory.
-  };
-
-  explicit UnitOutline(const ir::Unit& unit);
-
-  std::vector<Function> functions;
-  std::vector<bool> writtenGlobals;
-};
-
 class Program {
 public:
   void add(std::shared_ptr<const ir::Unit> unit);
@@ -57,18 +38,16 @@ public:
 
   /// The function itself if no body is known.
   [[nodiscard]] FunctionRef resolve(FunctionRef function) const;
-  [[nodiscard]] const UnitOutline& outline(const ir::Unit& unit) const { return units_.at(&unit).outline; }
-  [[nodiscard]] const UnitOutline::Function& outline(FunctionRef function) const {
-    return outline(*function.unit).functions[function.index];
-  }
   [[nodiscard]] std::uint8_t effects(FunctionRef function) const {
     return units_.at(function.unit).effects[function.index];
   }
 
+  /// Whether calling `function` can lead to a launch in `unit`.
+  [[nodiscard]] bool launchesIn(FunctionRef function, const ir::Unit& unit) const;
+
 private:
   struct Loaded {
     std::shared_ptr<const ir::Unit> unit;
-    UnitOutline outline;
     std::vector<std::uint8_t> effects;
   };
 

@@ -17,7 +17,7 @@ struct Ticket {
 
 class Queues {
 public:
-  explicit Queues(Terms& terms) : terms_(terms), legacy_(create(true)), perThread_(create(false)) {}
+  explicit Queues(Terms& terms) : terms_(terms), legacy_(create(true)), perThread_(create(true)) {}
 
   /// A stream or an event. Only blocking streams are ordered with the legacy default stream.
   TermId create(bool blocking);

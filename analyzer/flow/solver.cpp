@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kWorkPerProblem = 40'000;
 constexpr std::size_t kWorkPerRun = 3'000'000;
+constexpr unsigned kMostHalvings = 4;
 constexpr std::int64_t kLargestInput = (std::int64_t{1} << 31) - 1;
 constexpr std::int64_t kLargestTried = std::int64_t{1} << 30; ///< Leaves room to round up without wrapping.
 
@@ -119,17 +120,18 @@ std::optional<std::int64_t> Solver::evaluate(TermId term, const Assignment& assi
   return value(terms_.plain(term));
 }
 
-void Solver::visit(TermId root, const std::function<void(TermId)>& action) {
+template <typename Action> void Solver::visit(std::vector<TermId> work, Action action) {
   visited_.resize(std::max(visited_.size(), terms_.size()));
   ++visit_;
-  std::vector<TermId> work{root};
   while (!work.empty()) {
     const TermId id = work.back();
     work.pop_back();
     if (id == kNoTerm || std::exchange(visited_[id], visit_) == visit_) continue;
     action(id);
     const Term& term = terms_[id];
-    if (term.kind < Kind::Constant) work.insert(work.end(), {term.c, term.b, term.a});
+    if (term.kind >= Kind::Constant) continue;
+    for (const TermId part : {term.c, term.b, term.a})
+      if (part != kNoTerm) work.push_back(part);
   }
 }
 
@@ -137,7 +139,7 @@ const std::vector<TermId>& Solver::atomsOf(TermId term) {
   const auto [entry, added] = atoms_.try_emplace(terms_.plain(term));
   std::vector<TermId>& atoms = entry->second;
   if (added)
-    visit(entry->first, [&](TermId id) {
+    visit({entry->first}, [&](TermId id) {
       if (isAtom(terms_[id].kind)) atoms.push_back(id);
     });
   return atoms;
@@ -175,28 +177,38 @@ void Solver::addBoundary(TermId atom, TermId comparison, Assignment& assignment,
   }
 }
 
-std::vector<std::int64_t> Solver::candidates(TermId atom, const std::vector<TermId>& comparisons,
-                                             Assignment& assignment) {
+const std::vector<TermId>& Solver::comparisonsOf(Problem& problem, TermId atom) {
+  const auto [entry, added] = problem.byAtom.try_emplace(atom);
+  if (!added || terms_[atom].type == Type::Bool) return entry->second;
+  if (problem.comparisons.empty()) {
+    visit(problem.conditions, [&](TermId id) {
+      if (terms_[id].kind == Kind::Less || terms_[id].kind == Kind::Equal) problem.comparisons.push_back(id);
+    });
+    std::ranges::sort(problem.comparisons);
+  }
+  work_ += problem.comparisons.size();
+  for (const TermId comparison : problem.comparisons)
+    if (const std::vector<TermId>& atoms = atomsOf(comparison); std::ranges::find(atoms, atom) != atoms.end())
+      entry->second.push_back(comparison);
+  return entry->second;
+}
+
+std::vector<std::int64_t> Solver::candidates(TermId atom, const std::vector<TermId>& affected, Assignment& assignment) {
   const Type type = terms_[atom].type;
   if (type == Type::Bool) return {1, 0};
-  std::vector<TermId> affected;
   std::vector<std::int64_t> found{1, 0};
-  for (const TermId comparison : comparisons) {
-    const std::vector<TermId>& atoms = atomsOf(comparison);
-    ++work_;
-    if (std::ranges::find(atoms, atom) == atoms.end()) continue;
-    affected.push_back(comparison);
-    addBoundary(atom, comparison, assignment, found);
-  }
+  for (const TermId comparison : affected) addBoundary(atom, comparison, assignment, found);
   found.insert(found.end(),
                {2, 3, 32, 1024, 4, 5, 6, 7, 33, 256, 4096, 1025, 65536, 65537, 1 << 20, kLargestTried, -1});
 
   // Values that settle every comparison alike lead to the same place.
   std::vector<std::int64_t> distinct;
   std::set<std::vector<std::int64_t>> outcomes;
+  std::vector<std::int64_t> tried;
   for (const std::int64_t raw : found) {
-    if (raw < 0 && ir::isUnsigned(type)) continue;
     const std::int64_t input = convert(raw, Type::I64, type);
+    if ((raw < 0 && ir::isUnsigned(type)) || std::ranges::find(tried, input) != tried.end()) continue;
+    tried.push_back(input);
     assignment[atom] = input;
     evaluate(atom, assignment);
     std::vector<std::int64_t> outcome;
@@ -212,21 +224,25 @@ std::vector<std::int64_t> Solver::candidates(TermId atom, const std::vector<Term
   return distinct;
 }
 
-bool Solver::search(const std::vector<TermId>& conditions, const std::vector<TermId>& comparisons,
-                    Assignment& assignment) {
+bool Solver::search(Problem& problem, Assignment& assignment) {
   if (work_ > workLimit_) return false;
   bool open = false;
-  evaluate(conditions.front(), assignment);
-  for (const TermId condition : conditions) {
+  evaluate(problem.conditions.front(), assignment);
+  for (const TermId condition : problem.conditions) {
     const auto result = value(condition);
     if (result == 0) return false;
     open |= !result;
   }
   const TermId atom = blocking_;
   if (!open || atom == kNoTerm) return !open;
-  for (const std::int64_t input : candidates(atom, comparisons, assignment)) {
-    assignment[atom] = input;
-    if (search(conditions, comparisons, assignment)) return true;
+  // Most inputs may well be 1, and working out the other candidates is the costly part.
+  assignment[atom] = convert(1, Type::I64, terms_[atom].type);
+  if (search(problem, assignment)) return true;
+  const std::vector<std::int64_t> inputs =
+      work_ > workLimit_ ? std::vector<std::int64_t>{} : candidates(atom, comparisonsOf(problem, atom), assignment);
+  for (std::size_t next = 1; next < inputs.size(); ++next) {
+    assignment[atom] = inputs[next];
+    if (search(problem, assignment)) return true;
   }
   assignment.erase(atom);
   return false;
@@ -236,17 +252,17 @@ const Solver::Solution& Solver::solveConnected(const std::vector<TermId>& condit
   const auto [entry, added] = solved_.try_emplace(conditions);
   Solution& solution = entry->second;
   if (!added) return solution;
-  std::set<TermId> comparisons;
-  for (const TermId condition : conditions)
-    visit(condition, [&](TermId id) {
-      ++work_;
-      if (terms_[id].kind == Kind::Less || terms_[id].kind == Kind::Equal) comparisons.insert(id);
-    });
-  workLimit_ = work_ + (work_ < kWorkPerRun ? kWorkPerProblem : kWorkPerProblem / 20);
-  if (search(conditions, {comparisons.begin(), comparisons.end()}, solution.witness))
+  // The cases of one switch share the path to it, and what defeats the search for one defeats it for the rest.
+  unsigned defeats = 0;
+  for (const TermId condition : conditions) defeats = std::max(defeats, defeats_[condition]);
+  const unsigned halvings = work_ < kWorkPerRun ? std::min(defeats, kMostHalvings) : kMostHalvings;
+  workLimit_ = work_ + (kWorkPerProblem >> halvings);
+  if (Problem problem{conditions}; search(problem, solution.witness))
     solution.verdict = Verdict::Possible;
   else if (work_ > workLimit_)
     solution.verdict = Verdict::Undecided;
+  for (const TermId condition : conditions)
+    defeats_[condition] = solution.verdict == Verdict::Undecided ? defeats_[condition] + 1 : 0;
   return solution;
 }
 

@@ -36,6 +36,11 @@ private:
     Verdict verdict = Verdict::NoWitness;
     Assignment witness;
   };
+  struct Problem {
+    const std::vector<TermId>& conditions;
+    std::vector<TermId> comparisons; ///< Sorted; listed when the first is needed.
+    std::unordered_map<TermId, std::vector<TermId>> byAtom;
+  };
   struct Slot {
     std::uint32_t round = 0;
     std::optional<std::int64_t> value;
@@ -45,10 +50,11 @@ private:
   std::optional<std::int64_t> computeValue(TermId id);
   std::optional<std::int64_t> valueAs(TermId id, Type type);
   const Solution& solveConnected(const std::vector<TermId>& conditions);
-  bool search(const std::vector<TermId>& conditions, const std::vector<TermId>& comparisons, Assignment& assignment);
-  std::vector<std::int64_t> candidates(TermId atom, const std::vector<TermId>& comparisons, Assignment& assignment);
+  bool search(Problem& problem, Assignment& assignment);
+  const std::vector<TermId>& comparisonsOf(Problem& problem, TermId atom);
+  std::vector<std::int64_t> candidates(TermId atom, const std::vector<TermId>& affected, Assignment& assignment);
   void addBoundary(TermId atom, TermId comparison, Assignment& assignment, std::vector<std::int64_t>& found);
-  void visit(TermId root, const std::function<void(TermId)>& action);
+  template <typename Action> void visit(std::vector<TermId> work, Action action);
 
   Terms& terms_;
   std::vector<Slot> slots_;
@@ -62,6 +68,7 @@ private:
   std::size_t workLimit_ = 0;
   std::unordered_map<TermId, std::vector<TermId>> atoms_;
   std::map<std::vector<TermId>, Solution> solved_;
+  std::unordered_map<TermId, unsigned> defeats_; ///< How many problems in a row with this condition were undecided.
 };
 
 } // namespace warplint::flow

@@ -9,6 +9,11 @@ Maps::Map Maps::add(Node node) {
   return static_cast<Map>(nodes_.size() - 1);
 }
 
+Maps::Map Maps::branch(Map low, Map high) {
+  if (low == 0 && (high == 0 || nodes_[high].leaf)) return high;
+  return high == 0 && nodes_[low].leaf ? low : add({false, low, high});
+}
+
 /// A leaf acts as a branch that holds it on one side.
 Maps::Map Maps::child(Map map, unsigned level, bool high) const {
   const Node& node = nodes_[map];
@@ -32,16 +37,14 @@ Maps::Map Maps::set(Map map, std::uint32_t key, TermId value, unsigned level) {
   const Map changed = set(old, key, value, level + 1);
   if (changed == old) return map;
   const Map other = child(map, level, !high);
-  if (changed == 0 && (other == 0 || nodes_[other].leaf)) return other;
-  if (other == 0 && nodes_[changed].leaf) return changed;
-  return add({false, high ? other : changed, high ? changed : other});
+  return high ? branch(other, changed) : branch(changed, other);
 }
 
 void Maps::collectDifferences(Map left, Map right, unsigned level, std::vector<std::uint32_t>& keys) const {
   if (left == right) return;
   const Node& a = nodes_[left];
   const Node& b = nodes_[right];
-  if ((a.leaf && right == 0) || (b.leaf && left == 0) || (a.leaf && b.leaf && a.low == b.low)) {
+  if (areOneEntry(left, right)) {
     if (a.high != b.high) keys.push_back(a.leaf ? a.low : b.low);
     return;
   }

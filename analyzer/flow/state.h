@@ -21,6 +21,24 @@ public:
   /// The keys whose values differ, in order. It costs as much as they differ.
   [[nodiscard]] std::vector<std::uint32_t> differences(Map left, Map right) const;
 
+  /// `right`, with what `combine(key, leftValue, rightValue)` gives for each key whose values differ.
+  template <typename Combine> Map merged(Map left, Map right, const Combine& combine, unsigned level = 0) {
+    if (left == right) return right;
+    const Node a = nodes_[left];
+    const Node b = nodes_[right];
+    if (areOneEntry(left, right)) {
+      if (a.high == b.high) return right;
+      const std::uint32_t key = a.leaf ? a.low : b.low;
+      const TermId value = combine(key, a.high, b.high);
+      if (value == a.high || value == b.high) return value == a.high ? left : right;
+      return value == kNoTerm ? 0 : add({true, key, value});
+    }
+    const Map low = merged(child(left, level, false), child(right, level, false), combine, level + 1);
+    const Map high = merged(child(left, level, true), child(right, level, true), combine, level + 1);
+    if (!b.leaf && low == b.low && high == b.high) return right;
+    return !a.leaf && low == a.low && high == a.high ? left : branch(low, high);
+  }
+
 private:
   struct Node {
     bool leaf = false;
@@ -29,6 +47,13 @@ private:
   };
 
   Map add(Node node);
+  Map branch(Map low, Map high);
+  /// Whether they hold one key between them.
+  [[nodiscard]] bool areOneEntry(Map left, Map right) const {
+    const Node& a = nodes_[left];
+    const Node& b = nodes_[right];
+    return (a.leaf && right == 0) || (b.leaf && left == 0) || (a.leaf && b.leaf && a.low == b.low);
+  }
   [[nodiscard]] Map child(Map map, unsigned level, bool high) const;
   void collectDifferences(Map left, Map right, unsigned level, std::vector<std::uint32_t>& keys) const;
 

@@ -10,12 +10,12 @@ namespace {
 constexpr std::uint32_t kDeepestTrace = 80;
 constexpr std::uint32_t kDeepestValue = 1500;
 
-std::size_t hashOf(const Term& term) {
+std::uint32_t hashOf(const Term& term) {
   std::uint64_t hash = static_cast<std::uint64_t>(term.value) * 0x9E3779B97F4A7C15ULL;
   for (const std::uint64_t part :
        {std::uint64_t{term.a}, std::uint64_t{term.b}, std::uint64_t{term.c}, static_cast<std::uint64_t>(term.kind)})
     hash = (hash ^ part ^ (hash >> 29U)) * 0xBF58476D1CE4E5B9ULL;
-  return hash >> 24U;
+  return static_cast<std::uint32_t>(hash >> 32U);
 }
 
 /// Memory is one atom whatever type it is read as.
@@ -31,28 +31,35 @@ bool preservesValue(Type from, Type to) {
 
 } // namespace
 
-Terms::Terms() : terms_(1), table_(1024, kNoTerm), true_(constant(1, Type::Bool)), false_(constant(0, Type::Bool)) {}
+Terms::Terms() : terms_(1), table_(1024), true_(constant(1, Type::Bool)), false_(constant(0, Type::Bool)) {}
 
 void Terms::grow() {
-  std::vector<TermId> larger(table_.size() * 4, kNoTerm);
-  for (const TermId id : table_) {
-    if (id == kNoTerm) continue;
-    std::size_t slot = hashOf(terms_[id]) & (larger.size() - 1);
-    while (larger[slot] != kNoTerm) slot = (slot + 1) & (larger.size() - 1);
-    larger[slot] = id;
+  std::vector<Slot> larger(table_.size() * 4);
+  for (const Slot each : table_) {
+    if (each.id == kNoTerm) continue;
+    std::size_t slot = each.hash & (larger.size() - 1);
+    while (larger[slot].id != kNoTerm) slot = (slot + 1) & (larger.size() - 1);
+    larger[slot] = each;
   }
   table_ = std::move(larger);
 }
 
 TermId Terms::make(Term shape) {
   if (unique_ * 2 > table_.size()) grow();
-  std::size_t slot = hashOf(shape) & (table_.size() - 1);
-  for (; table_[slot] != kNoTerm; slot = (slot + 1) & (table_.size() - 1)) {
-    Term& known = terms_[table_[slot]];
-    if (!identical(known, shape)) continue;
+  const std::uint32_t hash = hashOf(shape);
+  std::size_t slot = hash & (table_.size() - 1);
+  for (; table_[slot].id != kNoTerm; slot = (slot + 1) & (table_.size() - 1)) {
+    Term& known = terms_[table_[slot].id];
+    if (table_[slot].hash != hash || !identical(known, shape)) continue;
     if (known.type == Type::Other) known.type = shape.type;
-    return table_[slot];
+    return table_[slot].id;
   }
+  ++unique_;
+  table_[slot] = {hash, append(shape)};
+  return table_[slot].id;
+}
+
+TermId Terms::append(Term shape) {
   const std::uint8_t own = shape.traits;
   for (const TermId part : {shape.a, shape.b, shape.c}) {
     shape.traits |= terms_[part].traits;
@@ -63,8 +70,7 @@ TermId Terms::make(Term shape) {
     shape.traits = (shape.traits & ~trait::kChoice) | own;
   shape.plain = static_cast<TermId>(terms_.size());
   terms_.push_back(shape);
-  ++unique_;
-  return table_[slot] = shape.plain;
+  return shape.plain;
 }
 
 TermId Terms::traced(Term shape, TermId plain, const Origin* origin) {
@@ -95,7 +101,7 @@ TermId Terms::constant(std::int64_t value, Type type) {
 }
 
 TermId Terms::symbol(Type type, std::uint8_t traits) {
-  return make({.kind = Kind::Symbol, .type = type, .traits = traits, .value = ++symbols_});
+  return append({.kind = Kind::Symbol, .type = type, .traits = traits, .value = ++symbols_});
 }
 
 TermId Terms::key(std::string_view name) {

@@ -145,6 +145,9 @@ public:
   [[nodiscard]] const Origin& origin(TermId id) const { return origins_[terms_[id].origin]; }
 
   TermId make(Term shape);
+  /// As make(), but quicker, for a term that nothing will ask for by its shape again.
+  TermId append(Term shape);
+  void settleType(TermId id, Type type) { terms_[id].type = type; }
   TermId constant(std::int64_t value, Type type = Type::I64);
   TermId symbol(Type type, std::uint8_t traits = 0);
   TermId key(std::string_view name);
@@ -181,6 +184,11 @@ public:
   void conjuncts(TermId condition, std::vector<TermId>& parts);
 
 private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    TermId id = kNoTerm;
+  };
+
   TermId traced(Term shape, TermId plain, const Origin* origin);
   TermId fold(Kind kind, TermId left, TermId right, Type type);
   TermId recognizePosition(TermId id);
@@ -192,7 +200,7 @@ private:
   void grow();
 
   std::vector<Term> terms_;
-  std::vector<TermId> table_; ///< Open addressing over the plain terms.
+  std::vector<Slot> table_; ///< Open addressing over the plain terms.
   std::size_t unique_ = 0;
   std::vector<Origin> origins_{Origin{}};
   std::unordered_map<std::string_view, TermId> keys_;

@@ -11,7 +11,6 @@
 
 namespace warplint::flow {
 using Access = KernelTrace::Access;
-using ir::BuiltinKind;
 namespace {
 
 constexpr std::int64_t kExampleInput = 256;
@@ -68,7 +67,12 @@ private:
     const bool inVector = std::ranges::any_of(
         access.place.steps, [&](TermId step) { return terms_.keyName(terms_[step].b) == ir::kVectorItemsField; });
     const bool onHost = object.storage == Storage::Stack || object.storage == Storage::Heap;
-    const bool array = object.storage == Storage::Static && object.initial == kNoTerm && !access.place.steps.empty();
+    // A kernel may name a constant table itself, and then has its own copy.
+    const bool passed = std::ranges::any_of(trace_.arguments, [&](TermId each) {
+      return isAddress(terms_[each].kind) && memory_.place(each).object == access.place.object;
+    });
+    const bool array =
+        object.storage == Storage::Static && (passed || object.initial == kNoTerm) && !access.place.steps.empty();
     if (!onHost && !array && !(inVector && object.storage <= Storage::Static)) return;
     if (!surelyReached(access.condition)) return;
     std::string what = fmt::format("the host variable '{}'", object.origin.name);
@@ -129,11 +133,7 @@ private:
   void findPartialShuffle() {
     const std::int64_t threads = configuration_.block.knownProduct();
     const std::int64_t present = threads % gpu::kWarpSize;
-    TermId rank = terms_.constant(0);
-    for (const std::size_t axis : {2U, 1U, 0U})
-      rank = terms_.arithmetic(
-          Kind::Add, terms_.arithmetic(Kind::Mul, rank, space_.builtin(BuiltinKind::BlockDim, axis), Type::I64),
-          space_.builtin(BuiltinKind::ThreadIdx, axis), Type::I64);
+    const TermId rank = rankInBlock(terms_);
     for (const KernelTrace::Shuffle& shuffle : trace_.shuffles) {
       const auto width = shuffle.width != kNoTerm ? terms_.integerOf(shuffle.width) : gpu::kWarpSize;
       if (!width || *width <= 0 || present % *width == 0) continue;
@@ -148,7 +148,9 @@ private:
   void findHalving() {
     for (const KernelTrace::Halving& halving : trace_.halvings) {
       const auto threads = configuration_.block.axes[halving.axis];
-      if (threads && !std::has_single_bit(static_cast<std::uint64_t>(*threads)) && surelyReached(halving.condition))
+      const bool halvesBlock = !halving.first || (threads == 2 * *halving.first && trace_.cooperates);
+      if (threads && halvesBlock && !std::has_single_bit(static_cast<std::uint64_t>(*threads)) &&
+          surelyReached(halving.condition))
         facts_.halvingLoop = halving.origin.location();
     }
   }

@@ -30,9 +30,18 @@ ThreadSpace::ThreadSpace(Memory& memory, const KernelTrace& trace, const Extent&
   for (const Range& range : ranges_) at_[range.atom] = 0;
 }
 
-TermId ThreadSpace::builtin(BuiltinKind kind, std::size_t axis) {
+TermId builtinTerm(Terms& terms, BuiltinKind kind, std::size_t axis) {
   const auto index = static_cast<std::int64_t>((3 * static_cast<std::size_t>(kind)) + axis);
-  return terms_.make({.kind = Kind::Builtin, .type = Type::U32, .value = index, .reads = builtinBit(kind, axis)});
+  return terms.make({.kind = Kind::Builtin, .type = Type::U32, .value = index, .reads = builtinBit(kind, axis)});
+}
+
+TermId rankInBlock(Terms& terms) {
+  TermId rank = terms.constant(0);
+  for (const std::size_t axis : {2U, 1U, 0U})
+    rank = terms.arithmetic(
+        Kind::Add, terms.arithmetic(Kind::Mul, rank, builtinTerm(terms, BuiltinKind::BlockDim, axis), Type::I64),
+        builtinTerm(terms, BuiltinKind::ThreadIdx, axis), Type::I64);
+  return rank;
 }
 
 bool ThreadSpace::settles(TermId term) {

@@ -6,6 +6,10 @@
 
 namespace warplint::flow {
 
+TermId builtinTerm(Terms& terms, ir::BuiltinKind kind, std::size_t axis);
+/// A thread's number within its block.
+TermId rankInBlock(Terms& terms);
+
 class ThreadSpace {
 public:
   /// `inputs` gives values to run-time inputs, where an example is wanted.
@@ -18,7 +22,7 @@ public:
   std::optional<std::int64_t> furthestByte(const KernelTrace::Access& access);
   /// At the thread that the last search ended on.
   std::optional<std::int64_t> valueThere(TermId value);
-  TermId builtin(ir::BuiltinKind kind, std::size_t axis);
+  TermId builtin(ir::BuiltinKind kind, std::size_t axis) { return builtinTerm(terms_, kind, axis); }
 
 private:
   [[nodiscard]] bool settles(TermId term);

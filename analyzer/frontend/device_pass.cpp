@@ -4,6 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <functional>
+
 namespace warplint::frontend {
 namespace {
 
@@ -45,6 +47,10 @@ struct Macro {
 /// The directives of all files. Comments are not told from code, which can only cost a needless pass.
 class Directives {
 public:
+  explicit Directives(const std::vector<PreprocessedFile>& files) {
+    for (const PreprocessedFile& file : files) read(file);
+  }
+
   void read(const PreprocessedFile& file) {
     const StringRef text = file.text;
     const std::size_t first = conditionals_.size();
@@ -92,7 +98,47 @@ public:
     });
   }
 
+  std::vector<bool> vary(const std::vector<std::string_view>& pieces) {
+    Names varying = findVarying();
+    addVaryingDeclarations(varying);
+    grow(varying, [&](const Macro& macro) { return mentions(macro.body, varying); });
+    const auto isInside = [&](StringRef piece) {
+      return llvm::any_of(conditionals_, [&](const Conditional& conditional) {
+        return conditional.varies && llvm::any_of(conditional.code, [&](StringRef code) {
+                 return std::less_equal()(code.begin(), piece.begin()) && std::less()(piece.begin(), code.end());
+               });
+      });
+    };
+    std::vector<bool> result;
+    result.reserve(pieces.size());
+    for (const StringRef piece : pieces) result.push_back(mentions(piece, varying) || isInside(piece));
+    return result;
+  }
+
 private:
+  /// The constant or type that a statement declares; empty for any other.
+  static StringRef declaredBy(StringRef statement) {
+    if (!statement.contains("typedef")) {
+      if (!statement.contains('=') || (!statement.contains("const") && !statement.contains("using"))) return "";
+      statement = statement.split('=').first;
+    }
+    statement = statement.rtrim();
+    std::size_t begin = statement.size();
+    while (begin > 0 && isWordCharacter(statement[begin - 1])) --begin;
+    return statement.drop_front(begin);
+  }
+
+  void addVaryingDeclarations(Names& varying) const {
+    const Names macros = varying;
+    for (const Conditional& conditional : conditionals_)
+      for (StringRef code : conditional.code)
+        for (; !code.empty(); code = code.split(';').second) {
+          const StringRef statement = code.split(';').first;
+          const StringRef name = declaredBy(statement);
+          if (!name.empty() && (conditional.varies || mentions(statement, macros))) varying.insert(name);
+        }
+  }
+
   /// Adds the macros that `belongs` accepts, until there are no more. Returns whether there were any.
   bool grow(Names& names, llvm::function_ref<bool(const Macro&)> belongs) const {
     const std::size_t initial = names.size();
@@ -121,16 +167,20 @@ private:
   std::vector<Macro> macros_;
 };
 
+bool anyContains(const std::vector<PreprocessedFile>& files, StringRef word) {
+  return llvm::any_of(files, [&](const PreprocessedFile& file) { return StringRef(file.text).contains(word); });
+}
+
 } // namespace
 
 bool printfDependsOnArchitecture(const std::vector<PreprocessedFile>& files) {
-  const auto somewhere = [&](StringRef word) {
-    return llvm::any_of(files, [&](const PreprocessedFile& file) { return StringRef(file.text).contains(word); });
-  };
-  if (!somewhere(architectureMacro) || !somewhere("printf")) return false;
-  Directives directives;
-  for (const PreprocessedFile& file : files) directives.read(file);
-  return directives.printfVaries();
+  return anyContains(files, architectureMacro) && anyContains(files, "printf") && Directives(files).printfVaries();
+}
+
+std::vector<bool> dependsOnArchitecture(const std::vector<PreprocessedFile>& files,
+                                        const std::vector<std::string_view>& pieces) {
+  if (pieces.empty() || !anyContains(files, architectureMacro)) return std::vector<bool>(pieces.size());
+  return Directives(files).vary(pieces);
 }
 
 } // namespace warplint::frontend

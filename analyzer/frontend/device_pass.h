@@ -1,4 +1,4 @@
-// Decides whether a file has to be parsed a second time, with __CUDA_ARCH__ defined.
+// Finds what __CUDA_ARCH__ decides: printf calls, which take a second parse, and launch bounds, which then go unjudged.
 #pragma once
 
 #include <cstdint>
@@ -16,5 +16,9 @@ struct PreprocessedFile {
 
 /// Whether __CUDA_ARCH__ decides, directly or through macros, which printf calls there are.
 bool printfDependsOnArchitecture(const std::vector<PreprocessedFile>& files);
+
+/// For each piece of the files' text, whether __CUDA_ARCH__ decides that it is there, or the value of a name in it.
+std::vector<bool> dependsOnArchitecture(const std::vector<PreprocessedFile>& files,
+                                        const std::vector<std::string_view>& pieces);
 
 } // namespace warplint::frontend

@@ -281,8 +281,26 @@ private:
     if (record_.job.request.language != Language::Cuda) return;
     std::vector<PreprocessedFile> list;
     list.reserve(files.size());
-    for (auto& [path, file] : files) list.push_back(std::move(file));
+    for (const auto& [path, file] : files) list.push_back(file);
     record_.pass.needsDevicePass = printfDependsOnArchitecture(list);
+
+    // The host's view of such bounds is that of no real GPU.
+    ir::Unit& unit = record_.pass.unit;
+    std::vector<ir::Function*> bounded;
+    std::vector<std::string_view> bounds;
+    for (ir::Function& function : unit.functions) {
+      const ir::Span span = function.boundsSpan;
+      const std::string_view text = function.maxThreads != 0 ? files[unit.files[span.file]].text : "";
+      if (span.begin >= text.size()) continue;
+      bounded.push_back(&function);
+      bounds.push_back(text.substr(span.begin, span.end - span.begin));
+    }
+    const std::vector<bool> varies = dependsOnArchitecture(list, bounds);
+    for (std::size_t i = 0; i < bounded.size(); ++i) {
+      if (!varies[i]) continue;
+      bounded[i]->maxThreads = 0;
+      bounded[i]->conditional = true;
+    }
   }
 
   Record& record_;

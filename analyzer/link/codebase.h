@@ -34,6 +34,8 @@ public:
   /// The translation units whose own text may call the unqualified `name`: directly, or through a macro or a function
   /// that is defined in a header which they include. Sorted.
   virtual std::vector<std::string> unitsCalling(const std::string& name) = 0;
+  /// Whether the text of `unit` may read the last error: itself, or through a macro or a wrapper.
+  virtual bool mayReadLastError(const std::string& unit) = 0;
   /// The translation units whose own text gives a function with the unqualified `name` a body. Sorted.
   virtual std::vector<Definition> unitsDefining(const std::string& name) = 0;
   /// Whether `unit` includes `header`, directly or not.

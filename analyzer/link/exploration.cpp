@@ -9,6 +9,7 @@
 
 namespace warplint::link {
 using flow::RunMode;
+using flow::RunRequest;
 using flow::SiteRef;
 namespace {
 
@@ -19,7 +20,19 @@ bool blockDependsOnCaller(const Launch& launch) {
   return std::ranges::any_of(launch.configurations, [](const Configuration& each) { return !each.block.known(); });
 }
 
-RunMode modeFor(FunctionRef entry, SiteRef site) { return entry.unit == site.unit ? RunMode::Own : RunMode::Across; }
+RunRequest requestFor(FunctionRef entry, SiteRef site) {
+  return {entry, entry.unit == site.unit ? RunMode::Own : RunMode::Across, site.unit};
+}
+
+/// A template without arguments runs a launch of its own or of another template, which instantiations may know better.
+bool isProvisional(FunctionRef entry, SiteRef site) {
+  if (!entry->pattern || entry.unit != site.unit) return false;
+  for (std::uint32_t index = 0; index < site.unit->functions.size(); ++index)
+    if (const FunctionRef holder{site.unit, index};
+        holder->pattern && std::ranges::binary_search(holder.outline().sites, site.index))
+      return true;
+  return false;
+}
 
 bool definesMain(const ir::Unit& unit) { return std::ranges::any_of(unit.functions, &ir::Function::isMain); }
 
@@ -39,7 +52,7 @@ bool Exploration::InOrder::operator()(FunctionRef left, FunctionRef right) const
 std::set<FunctionRef> Exploration::ancestors(FunctionRef function, bool throughTables) const {
   std::set<FunctionRef> found{function};
   for (std::vector<FunctionRef> work{function}; !work.empty();) {
-    const auto& outline = linker_.program().outline(work.back());
+    const auto& outline = work.back().outline();
     const bool follows = throughTables || !outline.inTable;
     work.pop_back();
     for (const auto* list : {&outline.callers, &outline.mentioners})
@@ -55,7 +68,7 @@ void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& ta
   // Outside a whole program, an interface's table of functions would lead into all of the project.
   const bool throughTables = definesMain(*function.unit);
   for (const FunctionRef each : ancestors(function, throughTables)) {
-    const auto& outline = linker_.program().outline(each);
+    const auto& outline = each.outline();
     // A function whose address is taken gets a run of its own only if no other run calls it.
     if (outline.mentioned && !each->lambda && !each->kernel && sites.begin()->unit == each.unit)
       behindPointer_.insert(sites.begin(), sites.end());
@@ -65,49 +78,50 @@ void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& ta
   }
 }
 
-void Exploration::runAll(const Tasks& tasks, RunMode mode) {
+void Exploration::runAll(const std::vector<RunRequest>& requests) {
   std::vector<FunctionRef> entries;
-  std::vector<flow::RunResult*> results;
-  for (const auto& [entry, sites] : tasks) {
-    const auto [slot, added] = runs_.try_emplace({entry, mode});
+  std::vector<decltype(runs_)::iterator> fresh;
+  for (const RunRequest& request : requests) {
+    const auto [slot, added] = runs_.try_emplace(request);
     if (!added) continue;
-    entries.push_back(entry);
-    results.push_back(&slot->second);
+    entries.push_back(request.entry);
+    fresh.push_back(slot);
   }
   if (entries.empty()) return;
   linker_.completeFrom(entries);
-  runInParallel(entries.size(), jobs_,
-                [&](std::size_t i) { *results[i] = flow::runHost(linker_.program(), settings_, entries[i], mode); });
+  runInParallel(fresh.size(), jobs_, [&](std::size_t i) {
+    fresh[i]->second = flow::runHost(linker_.program(), settings_, fresh[i]->first);
+  });
 }
 
 Exploration::Sites Exploration::leftToCaller(FunctionRef entry, const Sites& sites) const {
   Sites open;
-  const auto& observed = runs_.at({entry, modeFor(entry, *sites.begin())}).sites;
+  const flow::RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
+  const auto& observed = run.sites;
   for (const SiteRef site : sites) {
     const auto found = observed.find(site);
     // An entry that only hands out a launcher's address leaves everything to its caller.
-    if (found == observed.end()
-            ? site.unit == entry.unit && behindPointer_.contains(site)
-            : found->second.statusLeftToCaller || !found->second.doubt.empty() || blockDependsOnCaller(found->second))
+    if (found == observed.end() ? site.unit == entry.unit && behindPointer_.contains(site)
+                                : found->second.statusLeftToCaller || !found->second.doubt.empty() ||
+                                      (!run.costly && blockDependsOnCaller(found->second)))
       open.insert(site);
   }
   return open;
 }
 
 bool Exploration::calledInContext(FunctionRef entry, SiteRef site) const {
-  if (!linker_.program().outline(entry).callers.empty()) return true;
+  if (!entry.outline().callers.empty()) return true;
   const Location definition = entry.unit->locate(entry->span);
   if (definition.file == entry.unit->request.file) return false;
-  return std::ranges::any_of(contexts_.at(site.unit->files[site.unit->sites[site.index].span.file]),
-                             [&](const std::string& file) {
-                               const ir::Unit& other = linker_.unit(file);
-                               for (std::uint32_t index = 0; index < other.functions.size(); ++index)
-                                 if (other.functions[index].name == entry->name &&
-                                     !linker_.program().outline({&other, index}).callers.empty() &&
-                                     other.locate(other.functions[index].span) == definition)
-                                   return true;
-                               return false;
-                             });
+  return std::ranges::any_of(
+      contexts_.at(site.unit->files[site.unit->sites[site.index].span.file]), [&](const std::string& file) {
+        const ir::Unit& other = linker_.unit(file);
+        for (std::uint32_t index = 0; index < other.functions.size(); ++index)
+          if (other.functions[index].name == entry->name && !FunctionRef{&other, index}.outline().callers.empty() &&
+              other.locate(other.functions[index].span) == definition)
+            return true;
+        return false;
+      });
 }
 
 /// Clang dropped its declaration, so calls in other files cannot be tied to it.
@@ -118,7 +132,7 @@ bool Exploration::isCalledOrphan(FunctionRef entry) const {
 }
 
 void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
-  const flow::RunResult& run = runs_.at({entry, modeFor(entry, *sites.begin())});
+  const flow::RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
   const Sites open = leftToCaller(entry, sites);
   // Every launch is followed into a program's own folder, where it may end unwaited; further only if it needs a caller.
   const Callers near = linker_.callersIn(linker_.possibleCallers(entry, true), entry);
@@ -131,7 +145,9 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
     observed.insert(site);
     Launch launch = found->second;
     const Callers& callers = open.contains(site) ? all : near;
-    if (!callers.functions.empty() || calledInContext(entry, site)) {
+    const bool called = !callers.functions.empty() || calledInContext(entry, site);
+    (called && (launch.unchecked || !launch.doubt.empty()) ? handedUp_ : settled_).insert(site);
+    if (called) {
       launch.unchecked.reset();
       launch.unconfirmed.reset();
       launch.doubt.clear();
@@ -140,10 +156,10 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
       launch.unchecked.reset();
       launch.doubt =
           fmt::format("a call of '{}' may check it, but that call is virtual or could not be parsed", entry->name);
-    } else if (launch.unchecked && (!callers.mentioners.empty() || linker_.program().outline(entry).mentioned)) {
+    } else if (launch.unchecked && (!callers.mentioners.empty() || entry.outline().mentioned)) {
       unlessCalled_.push_back({entry, site, {.unchecked = std::exchange(launch.unchecked, std::nullopt)}});
     }
-    table_.merge(site, std::move(launch), entry->pattern);
+    table_.merge(site, std::move(launch), isProvisional(entry, site));
   }
   for (const FunctionRef caller : near.functions) addEntries(caller, observed, next, true);
   for (const auto* users : {&all.functions, &all.mentioners})
@@ -152,27 +168,30 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
 
 void Exploration::climb(Tasks tasks) {
   while (!tasks.empty()) {
-    std::map<RunMode, Tasks> byMode;
+    // By mode, then by the file of the sites.
+    std::map<std::pair<RunMode, std::string_view>, Tasks> groups;
+    std::vector<RunRequest> requests;
     for (const auto& [entry, sites] : tasks) {
       for (const SiteRef site : sites) {
-        const RunMode mode = modeFor(entry, site);
+        const RunRequest request = requestFor(entry, site);
         if (merged_[site].contains(entry)) continue;
-        if (mode == RunMode::Across && ++instancesRun_[{site, entry.unit->locate(entry->span)}] > kInstancesAsCallers)
+        if (request.mode == RunMode::Across &&
+            ++instancesRun_[{site, entry.unit->locate(entry->span)}] > kInstancesAsCallers)
           continue;
         merged_[site].insert(entry);
-        byMode[mode][entry].insert(site);
+        groups[{request.mode, site.unit->request.file}][entry].insert(site);
+        requests.push_back(request);
       }
     }
+    runAll(requests);
     std::vector<std::string> callers;
-    for (const auto& [mode, fresh] : byMode) {
-      runAll(fresh, mode);
+    for (const auto& [key, fresh] : groups)
       for (const auto& [entry, sites] : fresh)
         std::ranges::move(linker_.possibleCallers(entry, leftToCaller(entry, sites).empty()),
                           std::back_inserter(callers));
-    }
     linker_.load(callers);
     tasks.clear();
-    for (const auto& [mode, fresh] : byMode)
+    for (const auto& [key, fresh] : groups)
       for (const auto& [entry, sites] : fresh) mergeRun(entry, sites, tasks);
   }
 }
@@ -186,12 +205,14 @@ Exploration::Tasks Exploration::unreached() const {
 }
 
 void Exploration::mergeConfigurations(const Tasks& tasks) {
-  runAll(tasks, RunMode::Failures);
+  std::vector<RunRequest> requests;
+  for (const auto& [entry, sites] : tasks) requests.push_back({entry, RunMode::Failures, entry.unit});
+  runAll(requests);
   for (const auto& [entry, sites] : tasks) {
-    const flow::RunResult& run = runs_.at({entry, RunMode::Failures});
+    const flow::RunResult& run = runs_.at({entry, RunMode::Failures, entry.unit});
     for (const SiteRef site : sites) {
       if (const auto found = run.sites.find(site); found != run.sites.end())
-        table_.merge(site, found->second, entry->pattern);
+        table_.merge(site, found->second, isProvisional(entry, site));
       else if (run.cutShort)
         cutOff_.insert(site);
     }
@@ -201,7 +222,7 @@ void Exploration::mergeConfigurations(const Tasks& tasks) {
 bool Exploration::enteredFor(SiteRef site, FunctionRef function) const {
   const auto entries = merged_.find(site);
   return entries != merged_.end() && std::ranges::any_of(entries->second, [&](FunctionRef from) {
-           return from != function && runs_.at({from, modeFor(from, site)}).entered.contains(function);
+           return from != function && runs_.at(requestFor(from, site)).entered.contains(function);
          });
 }
 
@@ -218,7 +239,11 @@ void Exploration::reachTheRest() {
   }
   climb(std::exchange(tasks, {}));
   for (Fallback& each : unlessCalled_)
-    if (!enteredFor(each.site, each.entry)) table_.merge(each.site, std::move(each.launch), each.entry->pattern);
+    if (!enteredFor(each.site, each.entry))
+      table_.merge(each.site, std::move(each.launch), isProvisional(each.entry, each.site));
+
+  for (const SiteRef site : handedUp_)
+    if (cutOff_.contains(site) && !settled_.contains(site)) table_.doubt(site, kTooLong);
 
   for (const auto& [holder, sites] : unreached()) {
     for (const SiteRef site : sites)
@@ -250,10 +275,9 @@ Facts Exploration::explore(const std::vector<std::string>& files) {
       const ir::Unit& unit = linker_.unit(context);
       std::ranges::copy_if(unit.printfs, std::back_inserter(facts.printfs),
                            [&, &own = file](const PrintfCall& call) { return call.location.file == own; });
-      const flow::UnitOutline& outline = linker_.program().outline(unit);
-      const std::vector<SiteRef> sites = table_.add(unit, outline, file);
+      const std::vector<SiteRef> sites = table_.add(unit, file);
       for (std::uint32_t index = 0; index < unit.functions.size(); ++index)
-        for (const std::uint32_t site : outline.functions[index].sites)
+        for (const std::uint32_t site : unit.outline.functions[index].sites)
           if (std::ranges::binary_search(sites, SiteRef{&unit, site})) holders_[{&unit, index}].insert({&unit, site});
     }
   }

@@ -26,7 +26,7 @@ private:
   /// The functions of its unit that lead to `function`, itself included.
   [[nodiscard]] std::set<FunctionRef> ancestors(FunctionRef function, bool throughTables) const;
   void addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned);
-  void runAll(const Tasks& tasks, flow::RunMode mode);
+  void runAll(const std::vector<flow::RunRequest>& requests);
   void climb(Tasks tasks);
   void mergeRun(FunctionRef entry, const Sites& sites, Tasks& next);
   [[nodiscard]] Sites leftToCaller(FunctionRef entry, const Sites& sites) const;
@@ -45,7 +45,7 @@ private:
   SiteTable table_;
   std::map<std::string, std::vector<std::string>> contexts_;
   Tasks holders_; ///< The functions that have the sites.
-  std::map<std::pair<FunctionRef, flow::RunMode>, flow::RunResult> runs_;
+  std::map<flow::RunRequest, flow::RunResult> runs_;
   std::map<flow::SiteRef, std::set<FunctionRef>> merged_;
   /// What holds for a site unless a run from further up calls the entry through its address.
   struct Fallback {
@@ -55,6 +55,8 @@ private:
   };
   std::vector<Fallback> unlessCalled_;
   std::map<std::pair<flow::SiteRef, Location>, unsigned> instancesRun_;
+  Sites handedUp_; ///< A run left their check to callers.
+  Sites settled_;  ///< A run had the last word on their check.
   std::set<flow::SiteRef> behindPointer_;
   std::set<flow::SiteRef> cutOff_; ///< A run that should have reached them stopped at a limit.
 };

@@ -116,7 +116,7 @@ void Linker::completeFrom(std::vector<FunctionRef> functions) {
         const auto& files = foreign.emplace_back(function, definers(function, false)).second;
         wanted.insert(wanted.end(), files.begin(), files.end());
       }
-      const auto& outline = program_.outline(function);
+      const auto& outline = function.outline();
       for (const auto* list : {&outline.calls, &outline.mentions})
         for (const std::uint32_t callee : *list) functions.push_back({function.unit, callee});
     }
@@ -149,10 +149,11 @@ std::vector<std::string> Linker::possibleCallers(FunctionRef function, bool near
 
 Callers Linker::callersIn(const std::vector<std::string>& files, FunctionRef function) {
   Callers callers;
-  // An override may be called through its base by any file that uses the name.
+  // An override may be called through its base by any file that uses the name, which matters if that file checks.
   if (function->overrides)
-    callers.untied = std::ranges::any_of(codebase_.unitsCalling(function->name),
-                                         [&](const std::string& file) { return file != function.unit->request.file; });
+    callers.untied = std::ranges::any_of(codebase_.unitsCalling(function->name), [&](const std::string& file) {
+      return file != function.unit->request.file && codebase_.mayReadLastError(file);
+    });
   load(files);
   for (const std::string& file : files) {
     const ir::Unit& owner = unit(file);
@@ -172,10 +173,8 @@ Callers Linker::callersIn(const std::vector<std::string>& files, FunctionRef fun
           function)
         continue;
       program_.link(declaration, function);
-      for (const std::uint32_t caller : program_.outline(declaration).callers)
-        callers.functions.push_back({&owner, caller});
-      for (const std::uint32_t user : program_.outline(declaration).mentioners)
-        callers.mentioners.push_back({&owner, user});
+      for (const std::uint32_t caller : declaration.outline().callers) callers.functions.push_back({&owner, caller});
+      for (const std::uint32_t user : declaration.outline().mentioners) callers.mentioners.push_back({&owner, user});
     }
   }
   return callers;

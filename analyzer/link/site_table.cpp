@@ -50,11 +50,10 @@ SiteTable::Key SiteTable::keyOf(flow::SiteRef site) {
   return {site.unit->locate(written.span), written.spelled.begin};
 }
 
-std::vector<flow::SiteRef> SiteTable::add(const ir::Unit& unit, const flow::UnitOutline& outline,
-                                          const std::string& file) {
+std::vector<flow::SiteRef> SiteTable::add(const ir::Unit& unit, const std::string& file) {
   std::vector<const ir::Function*> holders(unit.sites.size());
   for (std::size_t index = 0; index < unit.functions.size(); ++index)
-    for (const std::uint32_t site : outline.functions[index].sites) holders[site] = &unit.functions[index];
+    for (const std::uint32_t site : unit.outline.functions[index].sites) holders[site] = &unit.functions[index];
   const auto shared = std::make_shared<const Surroundings>(Surroundings{unit.leavingMacros, unit.outcome.inactive});
 
   std::vector<flow::SiteRef> sites;

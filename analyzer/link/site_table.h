@@ -9,7 +9,7 @@ namespace warplint::link {
 class SiteTable {
 public:
   /// Adds the sites of `file` as `unit` sees them, and returns them.
-  std::vector<flow::SiteRef> add(const ir::Unit& unit, const flow::UnitOutline& outline, const std::string& file);
+  std::vector<flow::SiteRef> add(const ir::Unit& unit, const std::string& file);
   /// `ofPattern` if the run went through a template without arguments, which counts only where nothing else does.
   void merge(flow::SiteRef site, Launch observed, bool ofPattern);
   void doubt(flow::SiteRef site, std::string reason);

@@ -80,7 +80,7 @@ enum class Op : std::uint8_t {
   Ceil,         ///< [value].
   Conditional,  ///< [condition, then, else]. detail: 1 for an if statement, which yields nothing.
   Sequence,     ///< Yields its last child. detail: 1 for a comma operator that drops a plain value.
-  New,          ///< Yields the address of new host memory. detail: 1 for an array.
+  New,          ///< Yields the address of new host memory. value: what it comes from, in Unit::strings.
   Call,         ///< [arguments, `this` first]; value: the function. detail: 1 if the result is discarded.
   CallIndirect, ///< [function or closure, arguments...].
   Launch,       ///< [kernel, grid, block, shared bytes, stream, arguments...]; value: the site; detail: LaunchForm.
@@ -211,6 +211,32 @@ struct Site {
   auto fields() { return std::tie(span, spelled, inMacro, chevrons, kernel, text[0], text[1], arguments, kernelSpan); }
 };
 
+/// What a unit's own nodes say about its functions. It is kept with the unit, since every run asks.
+struct Outline {
+  struct Function {
+    std::vector<std::uint32_t> calls;
+    std::vector<std::uint32_t> mentions; ///< Named without being called: lambdas, callbacks and kernels.
+    std::vector<std::uint32_t> sites;
+    std::vector<std::uint32_t> callers;
+    std::vector<std::uint32_t> mentioners;
+    bool inTable = false; ///< A global record holds its address, as the table of an interface does.
+    bool mentioned = false;
+    bool callsIndirectly = false;
+    bool writesGlobals = false;
+    bool optsIn = false; ///< It raises a kernel's limit of shared memory.
+
+    auto fields() {
+      return std::tie(calls, mentions, sites, callers, mentioners, inTable, mentioned, callsIndirectly, writesGlobals,
+                      optsIn);
+    }
+  };
+
+  std::vector<Function> functions;
+  std::vector<std::uint8_t> writtenGlobals;
+
+  auto fields() { return std::tie(functions, writtenGlobals); }
+};
+
 struct Unit {
   ParseRequest request;
   ParseOutcome outcome;
@@ -224,9 +250,10 @@ struct Unit {
   std::vector<Function> functions;
   std::vector<Global> globals;
   std::vector<Site> sites;
-  std::vector<NodeId> finalizers; ///< The destructor calls of global objects.
+  std::vector<NodeId> finalizers; ///< The destructor calls of global and static objects.
   std::vector<std::string>
       leavingMacros; ///< Macros around CUDA calls that return or jump, and so suit one function only.
+  Outline outline;
 
   [[nodiscard]] std::span<const NodeId> childrenOf(const Node& node) const {
     return {children.data() + node.firstChild, node.childCount};
@@ -234,8 +261,10 @@ struct Unit {
   [[nodiscard]] Location locate(Span span) const { return {files[span.file], span.begin, span.end}; }
   auto fields() {
     return std::tie(request, outcome, printfs, damage, files, strings, nodes, children, functions, globals, sites,
-                    finalizers, leavingMacros);
+                    finalizers, leavingMacros, outline);
   }
 };
+
+Outline outlineOf(const Unit& unit);
 
 } // namespace warplint::ir

@@ -20,7 +20,7 @@ struct IdleAxis {
 struct UnreadAxis {
   std::size_t axis = 0;
   bool ofGrid = false;
-  std::int64_t count = 0;
+  std::int64_t count = 0; ///< 0 if it is not known.
   Location write;
 };
 
@@ -28,7 +28,7 @@ struct UnreadAxis {
 struct Leftover {
   std::string extent;
   std::optional<std::int64_t> count;
-  std::int64_t divisor = 0;
+  std::string divisor;
   Location division;    ///< Valid if it can be edited.
   bool guarded = false; ///< The kernel tests its index against the extent.
 };
@@ -38,6 +38,7 @@ struct SpareThreads {
   std::string extent;
   std::optional<std::int64_t> count;
   Location access;
+  bool offByOne = false; ///< The kernel tests `index <= extent`.
 };
 
 struct Overflow {

@@ -209,16 +209,39 @@ std::vector<FileId> Usage::unbundledContextsOf(FileId id) {
 
 std::vector<FileId> Usage::unitsCalling(Name name) { return leadersOf(follow({{name}})); }
 
-std::vector<std::pair<FileId, std::uint32_t>> Usage::unitsDefining(Name name) {
-  std::map<FileId, std::uint32_t> lengths;
-  for (const FileId id : filesNaming(name)) {
+std::vector<FileId> Usage::unitsReadingLastError() {
+  constexpr std::array readers{hashName("cudaGetLastError"), hashName("cudaPeekAtLastError"),
+                               hashName("C10_CUDA_KERNEL_LAUNCH_CHECK")};
+  constexpr std::uint32_t wrapperTokens = 200;
+  const auto reads = [&](const FileScan& scan, const Definition& definition) {
+    return std::ranges::any_of(readers, [&](Name name) { return holds(scan.usesOf(definition), name); });
+  };
+  const Macros macros = macrosReaching(reads);
+  std::vector<Lead> leads;
+  for (const Name name : readers) leads.push_back({name});
+  for (FileId id = 0; id < graph_.size(); ++id) {
+    const FileScan& scan = graph_.file(id).scan;
     if (!isSource(kindOf(graph_.file(id).path))) continue;
-    for (const Definition& definition : graph_.file(id).scan.definitions) {
-      if (definition.name != name || !definition.is(Definition::Function)) continue;
-      for (const FileId unit : project_.isUnit(id) ? std::vector{id} : unitsIncluding(id))
-        lengths[unit] = std::max(lengths[unit], definition.tokens);
-    }
+    for (const Definition& definition : scan.definitions)
+      if (definition.is(Definition::Function) && definition.tokens <= wrapperTokens && !launches(id, definition) &&
+          (reads(scan, definition) || usesMacro(id, scan.usesOf(definition), macros)))
+        leads.push_back({definition.name});
   }
+  return leadersOf(follow(std::move(leads)));
+}
+
+std::vector<std::pair<FileId, std::uint32_t>> Usage::unitsDefining(Name name) {
+  if (bodies_.empty()) {
+    for (FileId id = 0; id < graph_.size(); ++id)
+      if (isSource(kindOf(graph_.file(id).path)))
+        for (const Definition& definition : graph_.file(id).scan.definitions)
+          if (definition.is(Definition::Function)) bodies_.push_back({definition.name, id, definition.tokens});
+    std::ranges::sort(bodies_, {}, &Body::name);
+  }
+  std::map<FileId, std::uint32_t> lengths;
+  for (const Body& body : std::ranges::equal_range(bodies_, name, {}, &Body::name))
+    for (const FileId unit : project_.isUnit(body.file) ? std::vector{body.file} : unitsIncluding(body.file))
+      lengths[unit] = std::max(lengths[unit], body.tokens);
   return {lengths.begin(), lengths.end()};
 }
 

@@ -19,6 +19,8 @@ public:
   std::vector<FileId> contextsOf(FileId id);
   /// The units that may call `name`, themselves or through what their headers define. Sorted.
   std::vector<FileId> unitsCalling(Name name);
+  /// The units that may read the last error: directly, through a macro, or through a wrapper in any file. Sorted.
+  std::vector<FileId> unitsReadingLastError();
   /// The units that give a function `name` a body, with its length. Sorted.
   std::vector<std::pair<FileId, std::uint32_t>> unitsDefining(Name name);
 
@@ -32,6 +34,12 @@ private:
     Name name = 0;
     bool isMacro = false;
     std::vector<FileId> units;
+  };
+
+  struct Body {
+    Name name = 0;
+    FileId file = 0;
+    std::uint32_t tokens = 0;
   };
 
   Macros macrosReaching(const std::function<bool(const FileScan&, const Definition&)>& isSeed);
@@ -53,6 +61,7 @@ private:
   std::unordered_map<FileId, std::vector<FileId>> unitsIncluding_;
   std::unordered_map<Name, std::vector<FileId>> filesNaming_;
   bool allNamesListed_ = false;
+  std::vector<Body> bodies_; ///< Of the functions in source files, by name; listed when first needed.
 };
 
 } // namespace warplint::project

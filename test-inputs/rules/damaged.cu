@@ -29,3 +29,10 @@ template <int Threads> void sized(lib::Tensor x) { k<<<1, Threads>>>(x.data<floa
 void callsSized(lib::Tensor x) { sized<100>(x); LIB_CHECK(cudaGetLastError()); }
 
 __global__ void prints(lib::index_t i) { printf("%zu %d\n", sizeof(i), i); } // expect: printf-unsupported-format
+
+// An allocator's malloc() is not the C library's, and a helper that did not parse has no host variables.
+__global__ void touch(int* v) { v[threadIdx.x] = 1; }
+cudaError_t fromAllocator(GoneAllocator* pool) { touch<<<1, 32>>>((int*)pool->malloc(128)); return cudaGetLastError(); }
+__host__ __device__ void place(int* v) { GoneHalf unused; v[threadIdx.x] = 1; }
+__global__ void viaDamaged(int* v) { place(v); }
+cudaError_t damagedHelper(int* v) { viaDamaged<<<1, 32>>>(v); return cudaGetLastError(); }

@@ -20,7 +20,7 @@ int main(int argc, char**) {
   while (cudaStreamQuery(q) == cudaErrorNotReady) {}
   Lazy z;
   k<<<1, 32, 0, z.s>>>(); // expect: missing-sync
-  k<<<1, 32, 0, cudaStreamPerThread>>>(); // expect: missing-sync
+  k<<<1, 32, 0, cudaStreamPerThread>>>(); // The copy below is on the legacy stream, which waits for this one.
   cudaStream_t two[2];
   for (int i = 0; i < 2; ++i) C(cudaStreamCreateWithFlags(two + i, cudaStreamNonBlocking));
   for (int i = 0; i < 2; ++i) k<<<1, 32, 0, two[i]>>>(); // expect: missing-sync

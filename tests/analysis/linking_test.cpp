@@ -19,6 +19,60 @@ TEST(Linking, FollowsChecksAndSizesIntoACallersFile) {
   EXPECT_EQ(lint(project, rules(), {"lib/op.cu"}).findings, lint(project).findings);
 }
 
+TEST(Linking, JudgesEachOfManyLaunchersUnderOneCaller) {
+  TempProject project{{"op.h", kHeader}};
+  std::string declarations;
+  std::string calls;
+  for (int index = 0; index < 40; ++index) {
+    const std::string name = "op" + std::to_string(index);
+    project.write(name + ".cu",
+                  "static __global__ void k(int* p) { for (int i = 0; i < 9; ++i) p[i * blockIdx.x + threadIdx.x] += i; }\n"
+                  "void " +
+                      name + "(int* p, int t) { k<<<2, t>>>(p); }\n");
+    declarations += "void " + name + "(int*, int);";
+    calls += "case " + std::to_string(index) + ": " + name + (index == 38 ? "(p, 37); break;" : "(p, 64); ") +
+             (index == 39 ? "return 0;" : "break;");
+  }
+  project.write("use.cu", declarations + "int use(int* p, int which) { switch (which) {" + calls +
+                              "} return cudaGetLastError(); }\n");
+  EXPECT_THAT(lint(project).findings, ElementsAre("op38.cu:2 block-not-warp-multiple", "op39.cu:2 unchecked-launch"));
+  EXPECT_THAT(lint(project, rules(), {"op39.cu"}).findings, ElementsAre("op39.cu:2 unchecked-launch"));
+}
+
+TEST(Linking, DoesNotTakeRegisteredFunctionsToCallEachOther) {
+  const TempProject project{
+      {"op.cu", kLauncher},
+      {"op.h", kHeader},
+      {"ext.cpp", "#include <torch/extension.h>\n#include \"op.h\"\nint last() { return cudaGetLastError(); }\n"
+                  "PYBIND11_MODULE(ext, m) { m.def(\"op\", &op); m.def(\"last\", &last); }\n"}};
+  EXPECT_THAT(lint(project).findings, ElementsAre("op.cu:3 unchecked-launch"));
+}
+
+TEST(Linking, DoubtsAVirtualCallOnlyFromAFileThatChecks) {
+  TempProject project{{"base.h", "struct Base { virtual void run() = 0; };\nvoid finish();\n"},
+                      {"op.cu",
+                       "#include \"base.h\"\n__global__ void k() {}\nstruct Op : Base { void run() override; };\n"
+                       "void Op::run() { k<<<1, 32>>>(); }\n"},
+                      {"finish.cu", "#include \"base.h\"\nvoid finish() { if (cudaGetLastError()) abort(); }\n"},
+                      {"use.cpp", "#include \"base.h\"\nvoid use(Base& each) { each.run(); }\n"}};
+  EXPECT_THAT(lint(project).findings, ElementsAre("op.cu:4 unchecked-launch"));
+  project.write("use.cpp", "#include \"base.h\"\nvoid use(Base& each) { each.run(); finish(); }\n");
+  const Linted checked = lint(project);
+  EXPECT_THAT(checked.findings, IsEmpty());
+  EXPECT_THAT(checked.report.launches.at(0).notAnalyzed, testing::HasSubstr("virtual"));
+}
+
+TEST(Linking, FindsACallerInATemplateThatLostItsInstantiations) {
+  const auto caller = [](const std::string& after) {
+    return "#include <gone.h>\n#include \"op.h\"\ntemplate <class T> int use(Gone<T> x) { op(32); return " + after +
+           "; }\ntemplate int use(Gone<float>);\n";
+  };
+  TempProject project{{"op.cu", kLauncher}, {"op.h", kHeader}, {"use.cpp", caller("cudaGetLastError()")}};
+  EXPECT_THAT(lint(project).findings, IsEmpty());
+  project.write("use.cpp", caller("cudaDeviceSynchronize()"));
+  EXPECT_THAT(lint(project).findings, ElementsAre("op.cu:3 unchecked-launch"));
+}
+
 TEST(Linking, GoesThroughAFileThatKnowsNoCuda) {
   const TempProject project{{"op.cu", kLauncher},
                             {"op.h", kHeader},
