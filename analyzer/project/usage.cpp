@@ -87,8 +87,26 @@ bool Usage::printsOnDevice(FileId id) {
   });
 }
 
+bool Usage::mayUseUnscannedMacro(FileId id) {
+  const IndexedFile& file = graph_.file(id);
+  if (kindOf(file.path) != FileKind::CudaSource || file.scan.definitions.empty()) return false;
+  const BuildFlags& flags = project_.build().flagsFor(file.path).flags;
+  std::vector<std::string> folders{std::string(folderOf(file.path))};
+  for (const auto* more : {&flags.quoteFolders, &flags.includeFolders})
+    std::ranges::copy_if(*more, std::back_inserter(folders), [](const std::string& folder) {
+      return !isFile(folder + "/cuda_runtime.h") && folder.find("/torch/include") == std::string::npos;
+    });
+  return std::ranges::any_of(file.scan.includes, [&](const Include& include) {
+    const bool scanned = std::ranges::any_of(graph_.edges(id), [&](const IncludeGraph::Edge& edge) {
+      return edge.include == &include && edge.target != IncludeGraph::unscanned;
+    });
+    return !scanned && std::ranges::any_of(
+                           folders, [&](const std::string& folder) { return isFile(joinPath(folder, include.name)); });
+  });
+}
+
 bool Usage::matters(FileId id) {
-  if (launches(id)) return true;
+  if (launches(id) || mayUseUnscannedMacro(id)) return true;
   if (!printsOnDevice(id)) return false;
   // Plain C++ has no device, whatever its macros are called.
   const auto isCuda = [&](FileId unit) { return project_.languageOf(unit) == Language::Cuda; };

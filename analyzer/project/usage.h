@@ -47,6 +47,8 @@ private:
   bool launches(FileId id, const Definition& definition);
   bool printsOnDevice(FileId id, const Definition& definition);
   bool printsOnDevice(FileId id);
+  /// It includes a header that is ignored or lies outside the project, whose macros could launch.
+  bool mayUseUnscannedMacro(FileId id);
   const std::vector<FileId>& unitsIncluding(FileId id);
   const std::vector<FileId>& filesNaming(Name name);
   std::vector<FileId> follow(std::vector<Lead> leads);

@@ -25,10 +25,11 @@ TEST(Linking, JudgesEachOfManyLaunchersUnderOneCaller) {
   std::string calls;
   for (int index = 0; index < 40; ++index) {
     const std::string name = "op" + std::to_string(index);
-    project.write(name + ".cu",
-                  "static __global__ void k(int* p) { for (int i = 0; i < 9; ++i) p[i * blockIdx.x + threadIdx.x] += i; }\n"
-                  "void " +
-                      name + "(int* p, int t) { k<<<2, t>>>(p); }\n");
+    project.write(
+        name + ".cu",
+        "static __global__ void k(int* p) { for (int i = 0; i < 9; ++i) p[i * blockIdx.x + threadIdx.x] += i; }\n"
+        "void " +
+            name + "(int* p, int t) { k<<<2, t>>>(p); }\n");
     declarations += "void " + name + "(int*, int);";
     calls += "case " + std::to_string(index) + ": " + name + (index == 38 ? "(p, 37); break;" : "(p, 64); ") +
              (index == 39 ? "return 0;" : "break;");
@@ -71,6 +72,14 @@ TEST(Linking, FindsACallerInATemplateThatLostItsInstantiations) {
   EXPECT_THAT(lint(project).findings, IsEmpty());
   project.write("use.cpp", caller("cudaDeviceSynchronize()"));
   EXPECT_THAT(lint(project).findings, ElementsAre("op.cu:3 unchecked-launch"));
+}
+
+TEST(Linking, SeesALaunchFromTheMacroOfAnIgnoredHeader) {
+  const TempProject project{{".gitignore", "generated/\n"},
+                            {"generated/go.h", "#define GO(kernel, threads) kernel<<<1, threads>>>()\n"},
+                            {"a.cu", "#include \"generated/go.h\"\n__global__ void k() {}\n"
+                                     "int f() { GO(k, 2048); return cudaGetLastError(); }\n"}};
+  EXPECT_THAT(lint(project).findings, ElementsAre("a.cu:3 block-too-large"));
 }
 
 TEST(Linking, GoesThroughAFileThatKnowsNoCuda) {
