@@ -23,10 +23,11 @@ extern const Rule kHostPointerArgument{
     .severity = Severity::Error,
     .summary = "The kernel dereferences host memory",
     .explanation =
-        R"~(Memory on the stack, from `malloc` or `new`, or inside a `std::vector` is out of the device's reach
-unless it was given to `cudaHostRegister`, and the kernel faults with `cudaErrorIllegalAddress`.
-Pointers inside struct arguments and lambda captures are followed too. On a system whose GPU can
-reach all host memory, ignore this rule.)~",
+        R"~(Memory on the stack, in a global array, from `malloc` or `new`, in a string literal, or inside a
+`std::vector` or `std::string` is out of the device's reach unless it was given to
+`cudaHostRegister`, and the kernel faults with `cudaErrorIllegalAddress`. Pointers inside struct
+arguments, copied structs and lambda captures are followed too. On a system whose GPU can reach all
+host memory, ignore this rule.)~",
     .fix = R"~(None. Pass memory from `cudaMalloc` or `cudaMallocManaged`.)~",
     .faulty = R"~(__global__ void put(int* out) { out[threadIdx.x] = 7; }
 

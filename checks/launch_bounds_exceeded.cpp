@@ -23,7 +23,8 @@ extern const Rule kLaunchBoundsExceeded{
     .summary = "The block exceeds the kernel's __launch_bounds__",
     .explanation =
         R"~(`__launch_bounds__` promises the compiler a largest block, and the runtime refuses a larger one. A
-block above 1024 is reported by `block-too-large` alone.)~",
+block above 1024 is reported by `block-too-large` alone. Bounds that depend on `__CUDA_ARCH__` are not
+judged.)~",
     .fix = R"~(As for `block-not-warp-multiple`.)~",
     .faulty = R"~(__global__ void __launch_bounds__(128) clear(float* data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -30,8 +30,9 @@ extern const Rule kMissingBoundsGuard{
     .summary = "The grid rounds up, and the spare threads index memory unguarded",
     .explanation =
         R"~(A grid that rounds up has more threads than elements. Without a test of the index they read or write
-past the end, which seldom faults and often corrupts a neighbour. The rule is silent if the size
-divides evenly, or the memory was allocated for the whole grid.)~",
+past the end, which seldom faults and often corrupts a neighbour. A guard of `i <= n` counts as
+none where the memory is known to end at `n`. The rule is silent if the size divides evenly, or the
+memory was allocated for the whole grid.)~",
     .fix = R"~(None. Pass the size to the kernel and test the index against it.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

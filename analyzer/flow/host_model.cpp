@@ -207,7 +207,7 @@ void HostModel::copy(Api api, const ir::Function& callee, const CallSite& call) 
     const bool staysPut = kind == kDeviceToDevice || kind == kHostToHost || (onDevice(target) && onDevice(source));
     const TermId stream = queueOf(call, given.size());
     queues_.enqueue(stream);
-    if (!staysPut) wait(stream, call.location(), true);
+    if (!staysPut) wait(stream, call, true);
     return;
   }
   const TermId stream = queueOf(call, api == Api::SetAsync ? 3 : 4);
@@ -237,11 +237,11 @@ TermId HostModel::cudaCall(Api api, const ir::Function& callee, const CallSite& 
   if (settings_.check == CheckPolicy::Immediately)
     noteLate(Duty::Check, &Launch::checkedLate, call.location(), "this CUDA call comes first");
   if (api == Api::WaitDevice || api == Api::Free) {
-    wait(kNoTerm, call.location(), true);
+    wait(kNoTerm, call, true);
   } else if (api == Api::WaitQueue || api == Api::QueryQueue) {
     if (queues_.isDefault(queueOf(call, 0))) queues_.enqueue(queueOf(call, 0));
     // A query waits only if the program acts on its answer.
-    if (api == Api::WaitQueue || call.node.detail == 0) wait(queueOf(call, 0), call.location(), api == Api::WaitQueue);
+    if (api == Api::WaitQueue || call.node.detail == 0) wait(queueOf(call, 0), call, api == Api::WaitQueue);
     if (api == Api::QueryQueue) return terms_.symbol(Type::I32, trait::kNoInput);
   } else if (api >= Api::CreateStream && api <= Api::LaunchGraph && !given.empty()) {
     streamCall(api, call);
@@ -255,7 +255,7 @@ TermId HostModel::cudaCall(Api api, const ir::Function& callee, const CallSite& 
     if (terms_.integerOf(given[1]).value_or(kMaxDynamicSharedSize) == kMaxDynamicSharedSize)
       observer_.optIn(given[0], given[2]);
   } else {
-    if (mayWait(api)) wait(kNoTerm, call.location(), false);
+    if (mayWait(api)) wait(kNoTerm, call, false);
     fillOutputs(callee, call);
     // A handle that was made is not null.
     const bool makes =
@@ -272,7 +272,7 @@ TermId HostModel::callNamed(FunctionRef callee, const CallSite& call) {
   };
   if (listed(settings_.checkWrappers) || listed(settings_.syncWrappers)) {
     for (const TermId argument : call.arguments) use(argument);
-    if (listed(settings_.syncWrappers)) wait(kNoTerm, call.location(), false);
+    if (listed(settings_.syncWrappers)) wait(kNoTerm, call, false);
     if (listed(settings_.checkWrappers)) use(readLastError(call, true));
     return terms_.constant(0, call.node.type);
   }
@@ -301,7 +301,7 @@ TermId HostModel::callNamed(FunctionRef callee, const CallSite& call) {
 
 void HostModel::skipCall(const FunctionRef* callee, const CallSite& call) {
   if (callee == nullptr) {
-    if (call.node.op == ir::Op::CallIndirect) wait(kNoTerm, call.location(), false);
+    if (call.node.op == ir::Op::CallIndirect) wait(kNoTerm, call, false);
     return;
   }
   const ir::Function& function = **callee;
@@ -310,7 +310,7 @@ void HostModel::skipCall(const FunctionRef* callee, const CallSite& call) {
       read && *read < call.arguments.size())
     hostReads(call.arguments[*read], true, call.location());
   if ((effects & effect::kMayWait) != 0 && !(function.pure && !soundsLikeCheck(function.name)))
-    wait(kNoTerm, call.location(), false);
+    wait(kNoTerm, call, false);
   if (callee->hasBody()) {
     if ((effects & effect::kReadsLastError) != 0) use(readLastError(call, true));
     return;

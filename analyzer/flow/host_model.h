@@ -40,6 +40,7 @@ private:
     std::vector<Footprint> footprints;
     Location lastRead; ///< The latest call that took its error from the runtime.
     Location waitedAt;
+    bool waitDiscarded = false; ///< The result of that call is.
     std::size_t waitEvent = 0;
     bool repeated = false;    ///< It stands for several executions.
     bool everChecked = false; ///< On some path.
@@ -84,7 +85,7 @@ private:
   TermId readLastError(const CallSite& call, bool resets);
   void doubtChecks(const std::string& name);
   /// `confirmable` if the call's status would show a fault inside the kernel.
-  void wait(TermId queue, const Location& place, bool confirmable);
+  void wait(TermId queue, const CallSite& call, bool confirmable);
   void noteLate(Duty duty, std::optional<Lapse> Launch::* lapse, const Location& place, const char* message);
   void judgeExit(const Location& place, TermId success, Ending ending, std::size_t eventsBefore);
   void judgeChecks(const Location& place, TermId success, Ending ending);

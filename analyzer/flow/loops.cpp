@@ -72,6 +72,9 @@ void Interpreter::generalTrip(const ir::Node& node, const State& entry, std::vec
            memory_.maps.find(entry.cells, object) == kNoTerm;
   });
 
+  std::vector<std::uint32_t> indices;
+  findAssigned(child(node, 2), indices);
+
   // A status must still reach its check, and a flag must still tell whether the first trip did something.
   const auto generalize = [&](TermId value) {
     const Term term = terms_.plainTerm(value);
@@ -83,8 +86,8 @@ void Interpreter::generalTrip(const ir::Node& node, const State& entry, std::vec
     const TermId now = memory_.content(state, object);
     TermId general =
         terms_.plain(before) == terms_.plain(now) ? generalize(now) : memory_.changeParts(before, now, generalize);
-    // A check may depend on the count of launches.
-    if (state.duty(Duty::Check) != 0 && isCounter(terms_, before, now))
+    // A check may depend on the count of launches. The loop's own index is left free, which is easier to solve.
+    if (state.duty(Duty::Check) != 0 && std::ranges::count(indices, object) == 0 && isCounter(terms_, before, now))
       general = terms_.plain(
           terms_.arithmetic(Kind::Add, terms_.opaque(now), terms_.symbol(Type::U16, trait::kLoop), terms_[now].type));
     state.cells = memory_.maps.set(state.cells, object, general);

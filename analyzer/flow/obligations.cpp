@@ -93,14 +93,17 @@ void HostModel::doubtChecks(const std::string& name) {
   }
 }
 
-void HostModel::wait(TermId queue, const Location& place, bool confirmable) {
+void HostModel::wait(TermId queue, const CallSite& call, bool confirmable) {
   for (const auto& [id, pending] : memory_.maps.entries(state().duty(Duty::Wait))) {
     Work& work = work_[id];
     if (!queues_.covers(queue, work.ticket)) continue;
     owe(Duty::Wait, id, terms_.truth(false));
     if (confirmable && work.isLaunch) owe(Duty::Confirmation, id, pending);
     if (!std::exchange(work.everWaited, true)) work.waitEvent = events_;
-    if (confirmable) work.waitedAt = place;
+    // Of the waits on different paths, one whose result is discarded is the one to point at.
+    if (!confirmable || (work.waitDiscarded && call.node.detail == 0)) continue;
+    work.waitedAt = call.location();
+    work.waitDiscarded = call.node.detail != 0;
   }
 }
 

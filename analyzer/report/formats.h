@@ -21,7 +21,7 @@ struct View {
   std::size_t fixedFiles = 0;
   bool colour = false;
   bool unicode = false;     ///< Whether the terminal can draw block characters.
-  bool quiet = false;       ///< No summary.
+  bool quiet = false;       ///< No summary, but for what was fixed.
   bool triedSafe = false;   ///< The safe fixes that remain were tried and failed, so they are not offered again.
   bool triedUnsafe = false; ///< Likewise.
 

@@ -94,12 +94,14 @@ std::string formatGaps(const View& view) {
 }
 
 std::string formatSummary(const View& view) {
-  std::string text = view.report.findings.size() >= kFindingsWorthATable ? countsByRule(view) : "";
+  std::string fixed;
   if (view.fixedFiles > 0)
-    text += paint(view.colour, kGreen,
+    fixed = paint(view.colour, kGreen,
                   fmt::format("Fixed {} in {}.", counted(view.fixed, "finding"), counted(view.fixedFiles, "file"))) +
             '\n';
-  return text + verdict(view) + ' ' + coverage(view.report) + hidden(view.report.hidden) + offer(view);
+  if (view.quiet) return fixed;
+  const std::string table = view.report.findings.size() >= kFindingsWorthATable ? countsByRule(view) : "";
+  return table + fixed + verdict(view) + ' ' + coverage(view.report) + hidden(view.report.hidden) + offer(view);
 }
 
 } // namespace warplint::report

@@ -113,7 +113,7 @@ private:
   std::string out_;
 };
 
-std::string closing(const View& view) { return formatGaps(view) + (view.quiet ? "" : formatSummary(view)); }
+std::string closing(const View& view) { return formatGaps(view) + formatSummary(view); }
 
 } // namespace
 

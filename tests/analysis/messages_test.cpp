@@ -28,6 +28,15 @@ TEST(Messages, GiveTheValueAndWhereItCameFrom) {
               ElementsAre(Field(&Note::message, "'threads' is 37"), Field(&Note::message, "'base' is 30")));
 }
 
+TEST(Messages, PointToTheWaitWhoseResultIsDiscarded) {
+  const std::string code =
+      "__global__ void k() {}\nint f(bool quick) {\nk<<<1, 32>>>();\nif (cudaGetLastError()) return 1;\n"
+      "if (quick) cudaStreamSynchronize(0);\nelse return cudaDeviceSynchronize();\nreturn 0;\n}\n";
+  const Finding finding = lint(code).report.findings.at(0);
+  EXPECT_EQ(finding.rule, "unchecked-sync");
+  EXPECT_EQ(finding.notes.at(0).location.begin, code.find("cudaStreamSynchronize"));
+}
+
 TEST(Messages, PointToACheckThatTheFlagsLeaveOut) {
   const Report report = lint("__global__ void k() {}\nvoid f() {\nk<<<1, 32>>>();\n#ifdef DEBUG\nif "
                              "(cudaGetLastError()) abort();\n#endif\n}\n")

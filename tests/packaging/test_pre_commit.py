@@ -41,7 +41,7 @@ class PreCommit(InScratch):
     def test_fix_repairs_the_file_for_the_next_commit(self):
         self.adopt(args=["--fix"])
         self.write("a.cu", program(256, check=""))
-        self.assertIn("files were modified by this hook", self.commit(status=1))
+        self.assertIn("Fixed 1 finding in 1 file.", self.commit(status=1))
         self.assertIn("cudaGetLastError()", (self.project / "a.cu").read_text())
         self.assertIn("Passed", self.commit())
 
