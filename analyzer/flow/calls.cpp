@@ -128,10 +128,12 @@ void Interpreter::runFinalizers(const ir::Unit& owner) {
   for (const ir::NodeId action : owner.finalizers) evaluate(action);
 }
 
+bool Interpreter::isShort() const { return terms_.size() < kTermsOfShortRun; }
+
 bool Interpreter::isBesideFocus(FunctionRef callee) {
   if (focus == nullptr || (program_.effects(callee) & effect::kLaunches) == 0) return false;
   if (focus == frames_.front().function.unit) return callee.unit != focus;
-  if (terms_.size() < kTermsOfShortRun) return false;
+  if (isShort()) return false;
   const auto [entry, added] = leadsToFocus_.try_emplace(callee);
   if (added) entry->second = program_.launchesIn(callee, *focus);
   return !entry->second;
@@ -141,10 +143,10 @@ bool Interpreter::shouldFollow(FunctionRef callee, const CallSite& site) {
   const std::uint8_t effects = program_.effects(callee);
   const bool matters = model_.onDevice() || (effects & effect::kUsesRuntime) != 0;
   const auto active = std::ranges::count(frames_, callee, &Frame::function);
-  const bool abroad = callee.unit != frames_.front().function.unit && (effects & effect::kLaunches) != 0;
+  const bool across = focus != nullptr && focus != frames_.front().function.unit && (effects & effect::kLaunches) != 0;
   if (isBesideFocus(callee)) return false;
   // Its own unit has run every instantiation; from here, a few show how its launches end.
-  if (abroad && callee->instance && steps_ > fuel_ / 24 && !entered_.contains(callee) &&
+  if (across && callee->instance && steps_ > fuel_ / (callee.unit == focus ? 24 : 96) && !entered_.contains(callee) &&
       ++instancesAbroad_[callee.unit->locate(callee->span)] > kInstancesAbroad)
     return false;
   const auto known = entered_.find(callee);

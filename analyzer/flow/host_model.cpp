@@ -84,6 +84,11 @@ HostModel::WorkId HostModel::addLaunch(Work work) {
 }
 
 TermId HostModel::launch(const CallSite& call) {
+  if (&call.unit != interpreter_.focus && mode_ == RunMode::Across && !interpreter_.isShort()) {
+    observer_.passOver(call);
+    ++events_;
+    return status();
+  }
   const auto form = static_cast<LaunchForm>(call.node.detail);
   const auto index = static_cast<std::uint32_t>(call.node.value);
   Launch& launch = result_.sites[{&call.unit, index}];

@@ -89,6 +89,8 @@ public:
   [[nodiscard]] std::optional<FunctionRef> functionOf(TermId value) const;
   /// Whether a limit kept it from going somewhere.
   [[nodiscard]] bool cutShort() const { return cutShort_; }
+  /// So far, it has cost too little to leave anything out.
+  [[nodiscard]] bool isShort() const;
   [[nodiscard]] bool inLoop() const { return loopDepth_ > 0; }
   [[nodiscard]] FunctionRef current() const { return frames_.back().function; }
   [[nodiscard]] bool inDamagedCode() const;

@@ -276,6 +276,11 @@ std::vector<Footprint> LaunchObserver::observe(const CallSite& call, Launch& lau
   return std::move(pending.footprints);
 }
 
+void LaunchObserver::passOver(const CallSite& call) {
+  const auto kernel = interpreter_.functionOf(call.arguments[0]);
+  forgetResults(kernel, argumentsOf(call, kernel ? &**kernel : nullptr));
+}
+
 void LaunchObserver::optIn(TermId kernel, TermId bytes) {
   const auto [entry, added] = optIns_.try_emplace(terms_.plain(kernel), terms_.plain(bytes));
   if (!added) entry->second = terms_.plain(terms_.arithmetic(Kind::Max, entry->second, bytes, Type::I64));
@@ -300,13 +305,11 @@ void LaunchObserver::finish() {
       each.launch->configurations[each.configuration].body.leftover.reset();
 
   // A function that this run never entered, such as an init(), may have opted in.
-  std::map<const ir::Unit*, bool> optsInElsewhere;
   for (const auto& [launch, kernel] : withoutOptIn_) {
-    const auto [entry, added] = optsInElsewhere.try_emplace(kernel.unit, false);
-    for (std::uint32_t index = 0; added && index < kernel.unit->functions.size(); ++index)
-      entry->second |=
-          FunctionRef{kernel.unit, index}.outline().optsIn && !interpreter_.entered().contains({kernel.unit, index});
-    if (!entry->second) continue;
+    const auto wasEntered = [&, unit = kernel.unit](std::uint32_t index) {
+      return interpreter_.entered().contains({unit, index});
+    };
+    if (std::ranges::all_of(kernel.unit->outline.optingIn, wasEntered)) continue;
     for (Configuration& configuration : launch->configurations) {
       if (configuration.optIn == 0) configuration.optIn.reset();
       if (configuration.exceeds && configuration.exceeds->what.starts_with("bytes")) configuration.exceeds.reset();

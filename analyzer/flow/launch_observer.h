@@ -23,6 +23,8 @@ public:
 
   /// Adds the configurations that are new to `launch`, and returns what the kernel touches.
   std::vector<Footprint> observe(const CallSite& call, Launch& launch);
+  /// For a launch that the run is not for.
+  void passOver(const CallSite& call);
   void optIn(TermId kernel, TermId bytes);
   /// The host computes the rest of a division, presumably to deal with it.
   void noteArithmetic(Kind kind, TermId left, TermId right);

@@ -109,7 +109,7 @@ TermId Memory::byteOffset(const Place& place) {
 }
 
 TermId Memory::content(const State& state, std::uint32_t object, Type type) {
-  if (const TermId held = maps.find(state.cells, object)) return held;
+  if (const TermId held = maps.find(state.cells, object)) return read(held);
   if (objects_[object].initial != kNoTerm) return objects_[object].initial;
   const bool uninitialized = objects_[object].storage != Storage::Static;
   const TermId outside = terms.make({.kind = Kind::Symbol,
@@ -166,9 +166,17 @@ void Memory::forget(State& state, TermId pointer, std::uint8_t traits) {
   if (term.kind == Kind::Constant || term.kind == Kind::Function || term.kind == Kind::Handle) return;
   Place at = place(pointer);
   while (!at.steps.empty() && terms[at.steps.back()].kind == Kind::Item) at.steps.pop_back();
+  const TermId held = at.steps.empty() ? maps.find(state.cells, at.object) : kNoTerm;
+  if (isUnread(held) && terms[held].traits == traits) return;
   // A Select takes the type of its first use.
-  const TermId fresh = terms.append({.kind = Kind::Select, .a = terms.symbol(Type::Other, traits), .b = zero_});
-  state.cells = maps.set(state.cells, at.object, replaced(content(state, at.object), at.steps, fresh));
+  TermId fresh = terms.append({.kind = Kind::Select, .a = terms.symbol(Type::Other, traits), .b = zero_});
+  if (at.steps.empty()) {
+    unread_.resize(std::max<std::size_t>(unread_.size(), fresh + 1));
+    unread_[fresh] = true;
+  } else {
+    fresh = replaced(content(state, at.object), at.steps, fresh);
+  }
+  state.cells = maps.set(state.cells, at.object, fresh);
 }
 
 bool Memory::collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& base, unsigned& budget) const {
@@ -233,7 +241,8 @@ TermId Memory::merge(const State& first, State& second) {
     // A local that only one side has declared is out of scope on the other.
     if ((left == kNoTerm || right == kNoTerm) && (storage == Storage::Stack || storage == Storage::Thread))
       return std::max(left, right);
-    const auto held = [&](TermId value) { return value != kNoTerm ? value : content({}, object); };
+    if (isUnread(left) && isUnread(right) && terms[left].traits == terms[right].traits) return right;
+    const auto held = [&](TermId value) { return value != kNoTerm ? read(value) : content({}, object); };
     return flattened(terms.ite(join.tookFirst, held(left), held(right)));
   });
   for (std::size_t duty = 0; duty < kDuties; ++duty)

@@ -75,6 +75,14 @@ private:
   TermId replaced(TermId whole, std::span<const TermId> steps, TermId value);
   bool collectKeys(TermId aggregate, std::vector<TermId>& keys, TermId& base, unsigned& budget) const;
 
+  /// One unknown that nothing has looked at is as good as another, which spares most of the forgetting and merging.
+  [[nodiscard]] bool isUnread(TermId value) const { return value < unread_.size() && unread_[value]; }
+  TermId read(TermId value) {
+    if (isUnread(value)) unread_[value] = false;
+    return value;
+  }
+
+  std::vector<bool> unread_;
   TermId zero_ = terms.constant(0);
   std::deque<Object> objects_{Object{}};
   std::unordered_map<TermId, std::uint32_t> pointees_;

@@ -34,8 +34,6 @@ bool isProvisional(FunctionRef entry, SiteRef site) {
   return false;
 }
 
-bool definesMain(const ir::Unit& unit) { return std::ranges::any_of(unit.functions, &ir::Function::isMain); }
-
 /// Damaged code calls it by a name that could not be tied to it.
 bool hasLostCaller(FunctionRef function) {
   return std::ranges::any_of(function.unit->functions, [&](const ir::Function& each) {
@@ -66,7 +64,7 @@ std::set<FunctionRef> Exploration::ancestors(FunctionRef function, bool throughT
 void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned) {
   if (sites.empty()) return;
   // Outside a whole program, an interface's table of functions would lead into all of the project.
-  const bool throughTables = definesMain(*function.unit);
+  const bool throughTables = function.unit->outline.definesMain;
   for (const FunctionRef each : ancestors(function, throughTables)) {
     const auto& outline = each.outline();
     // A function whose address is taken gets a run of its own only if no other run calls it.
@@ -255,7 +253,7 @@ void Exploration::reachTheRest() {
   // What no known caller reaches is dead in a whole program. In a library, another caller may come.
   tasks = unreached();
   std::erase_if(tasks, [&](const auto& task) {
-    const bool closed = task.first->signature.empty() || definesMain(*task.first.unit);
+    const bool closed = task.first->signature.empty() || task.first.unit->outline.definesMain;
     return closed && std::ranges::none_of(task.second, [&](SiteRef site) { return cutOff_.contains(site); });
   });
   mergeConfigurations(tasks);

@@ -223,18 +223,18 @@ struct Outline {
     bool mentioned = false;
     bool callsIndirectly = false;
     bool writesGlobals = false;
-    bool optsIn = false; ///< It raises a kernel's limit of shared memory.
 
     auto fields() {
-      return std::tie(calls, mentions, sites, callers, mentioners, inTable, mentioned, callsIndirectly, writesGlobals,
-                      optsIn);
+      return std::tie(calls, mentions, sites, callers, mentioners, inTable, mentioned, callsIndirectly, writesGlobals);
     }
   };
 
   std::vector<Function> functions;
   std::vector<std::uint8_t> writtenGlobals;
+  std::vector<std::uint32_t> optingIn; ///< The functions that raise a kernel's limit of shared memory.
+  bool definesMain = false;
 
-  auto fields() { return std::tie(functions, writtenGlobals); }
+  auto fields() { return std::tie(functions, writtenGlobals, optingIn, definesMain); }
 };
 
 struct Unit {

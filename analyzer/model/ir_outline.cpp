@@ -35,6 +35,7 @@ void dropRepeats(std::vector<std::uint32_t>& list) {
 Outline outlineOf(const Unit& unit) {
   std::vector<Outline::Function> functions(unit.functions.size());
   std::vector<std::uint8_t> writtenGlobals(unit.globals.size());
+  std::vector<std::uint32_t> optingIn;
   const std::vector<bool> readOnly = findReadOnlyNodes(unit);
   for (const Global& global : unit.globals) markTables(unit, global.initial, functions);
   for (NodeId id = 1; id < unit.nodes.size(); ++id) {
@@ -64,10 +65,11 @@ Outline outlineOf(const Unit& unit) {
       if (!unit.functions[named].kernel) functions[named].mentioners.push_back(index);
     for (const std::uint32_t callee : outline.calls) {
       if (callee != index) functions[callee].callers.push_back(index);
-      outline.optsIn |= unit.functions[callee].name.ends_with("FuncSetAttribute");
+      if (unit.functions[callee].name.ends_with("FuncSetAttribute")) optingIn.push_back(index);
     }
   }
-  return {std::move(functions), std::move(writtenGlobals)};
+  return {std::move(functions), std::move(writtenGlobals), std::move(optingIn),
+          std::ranges::any_of(unit.functions, &Function::isMain)};
 }
 
 } // namespace warplint::ir

@@ -14,6 +14,8 @@ namespace warplint::policy {
 namespace {
 
 constexpr std::size_t kSurroundings = 32;
+constexpr std::size_t kStemLength = 4;
+constexpr std::size_t kSortedLength = 128;
 
 /// FNV-1a, which is fixed for good.
 std::string hashOf(std::string_view text) {
@@ -50,14 +52,30 @@ public:
 private:
   const std::vector<std::size_t>& copiesOf(std::string_view own) {
     const auto [entry, fresh] = copies_.try_emplace(own);
-    if (fresh && !own.empty())
-      for (std::size_t at = code_.text().find(own); at != std::string_view::npos; at = code_.text().find(own, at + 1))
-        entry->second.push_back(at);
+    if (!fresh || own.empty()) return entry->second;
+    const std::string_view all = code_.text();
+    const std::string_view head = own.substr(0, kSortedLength);
+    const auto headAt = [&](std::size_t at) { return all.substr(at, head.size()); };
+    for (const std::size_t at : std::ranges::equal_range(placesOf(own.substr(0, kStemLength)), head, {}, headAt))
+      if (all.substr(at).starts_with(own)) entry->second.push_back(at);
+    std::ranges::sort(entry->second);
+    return entry->second;
+  }
+
+  /// In the order of what stands there, so that thousands of findings do not each search the whole file.
+  const std::vector<std::size_t>& placesOf(std::string_view stem) {
+    const auto [entry, fresh] = places_.try_emplace(stem);
+    if (!fresh) return entry->second;
+    const std::string_view all = code_.text();
+    for (std::size_t at = all.find(stem); at != std::string_view::npos; at = all.find(stem, at + 1))
+      entry->second.push_back(at);
+    std::ranges::sort(entry->second, {}, [&](std::size_t at) { return all.substr(at, kSortedLength); });
     return entry->second;
   }
 
   BareCode code_;
   std::map<std::string_view, std::vector<std::size_t>> copies_;
+  std::map<std::string_view, std::vector<std::size_t>> places_;
 };
 
 using Likeness = bool (*)(const Identity&, const Identity&);
