@@ -116,8 +116,10 @@ private:
       if (!shape_.allows(wanted)) return;
       for (std::size_t axis = 0; axis < 3; ++axis)
         block.axes[axis] = memory_.solver.evaluate(shape_.block[axis].value, example);
-      if (block.knownProduct() > gpu::kMaxThreads) return;
-      facts_.dynamicSharedGiven = memory_.solver.evaluate(shape_.shared.value, example);
+      const auto given = memory_.solver.evaluate(shape_.shared.value, example);
+      // An example that leaves nothing is no input that the code is meant for.
+      if (block.knownProduct() > gpu::kMaxThreads || block.knownProduct() == 0 || given == 0) return;
+      facts_.dynamicSharedGiven = given;
     }
     ThreadSpace space(memory_, trace_, configuration_.grid, block, example);
     facts_.dynamicSharedNeedIsExact = trace_.complete && block.known();

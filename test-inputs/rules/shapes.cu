@@ -69,3 +69,6 @@ __global__ void formats(size_t n, bool wide) {
   replaced = "%lu\n";
   printf(replaced, n);
 }
+
+__global__ void staged(float* v) { extern __shared__ float part[]; part[threadIdx.x] = v[threadIdx.x]; __syncthreads(); v[threadIdx.x] = part[0]; }
+cudaError_t wholeChunks(float* v, int n) { int t = n / 512 * 512; staged<<<1, t, t * sizeof(float)>>>(v); DONE; }
