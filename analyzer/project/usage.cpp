@@ -236,6 +236,7 @@ std::vector<FileId> Usage::unitsReadingLastError() {
   };
   const Macros macros = macrosReaching(reads);
   std::vector<Lead> leads;
+  leads.reserve(readers.size());
   for (const Name name : readers) leads.push_back({name});
   for (FileId id = 0; id < graph_.size(); ++id) {
     const FileScan& scan = graph_.file(id).scan;
