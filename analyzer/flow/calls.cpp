@@ -139,16 +139,20 @@ bool Interpreter::isBesideFocus(FunctionRef callee) {
   return !entry->second;
 }
 
+bool Interpreter::isSpareInstance(FunctionRef callee) {
+  const bool across = focus != nullptr && focus != frames_.front().function.unit;
+  if (!across || !callee->instance || (program_.effects(callee) & effect::kLaunches) == 0) return false;
+  // The instantiations that the run is for get a longer turn than those on the way.
+  const std::size_t freeSteps = fuel_ / (callee.unit == focus ? 24 : 96);
+  return steps_ > freeSteps && !entered_.contains(callee) &&
+         ++instancesAbroad_[callee.unit->locate(callee->span)] > kInstancesAbroad;
+}
+
 bool Interpreter::shouldFollow(FunctionRef callee, const CallSite& site) {
   const std::uint8_t effects = program_.effects(callee);
   const bool matters = model_.onDevice() || (effects & effect::kUsesRuntime) != 0;
   const auto active = std::ranges::count(frames_, callee, &Frame::function);
-  const bool across = focus != nullptr && focus != frames_.front().function.unit && (effects & effect::kLaunches) != 0;
-  if (isBesideFocus(callee)) return false;
-  // Its own unit has run every instantiation; from here, a few show how its launches end.
-  if (across && callee->instance && steps_ > fuel_ / (callee.unit == focus ? 24 : 96) && !entered_.contains(callee) &&
-      ++instancesAbroad_[callee.unit->locate(callee->span)] > kInstancesAbroad)
-    return false;
+  if (isBesideFocus(callee) || isSpareInstance(callee)) return false;
   const auto known = entered_.find(callee);
   const unsigned visits = known == entered_.end() ? 0 : known->second.count;
   const bool brief = (effects & effect::kLaunches) == 0 && callee->lastNode - callee->firstNode < kLargestHelper;

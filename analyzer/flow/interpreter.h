@@ -151,6 +151,8 @@ private:
   TermId callValue(TermId callee, const CallSite& site, unsigned depth = 0);
   /// Whether it launches, but nothing that this run is for.
   [[nodiscard]] bool isBesideFocus(FunctionRef callee);
+  /// Its own unit has run every instantiation; from another, a few show how its launches end.
+  [[nodiscard]] bool isSpareInstance(FunctionRef callee);
   [[nodiscard]] bool shouldFollow(FunctionRef callee, const CallSite& site);
   std::vector<Exit> enter(FunctionRef callee, const CallSite* site, std::vector<TermId> arguments);
   TermId skip(const FunctionRef* callee, const CallSite& site);

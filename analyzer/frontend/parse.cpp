@@ -283,8 +283,12 @@ private:
     list.reserve(files.size());
     for (const auto& [path, file] : files) list.push_back(file);
     record_.pass.needsDevicePass = printfDependsOnArchitecture(list);
+    dropVaryingBounds(files, list);
+  }
 
-    // The host's view of such bounds is that of no real GPU.
+  /// The host's view of launch bounds that depend on the architecture is that of no real GPU.
+  void dropVaryingBounds(std::map<std::string_view, PreprocessedFile>& files,
+                         const std::vector<PreprocessedFile>& list) {
     ir::Unit& unit = record_.pass.unit;
     std::vector<ir::Function*> bounded;
     std::vector<std::string_view> bounds;
