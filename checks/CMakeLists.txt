@@ -1,3 +1,3 @@
-# Only the model is linked, so no rule can reach Clang.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp edits/*.cpp)
-warplint_library(checks SOURCES ${sources} PUBLIC warplint_model)
+# No library here hands on Clang's include folders, so no rule can reach it.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp edits/*.cpp questions/*.cpp)
+warplint_library(checks SOURCES ${sources} PUBLIC warplint_cuda PRIVATE warplint_lex)

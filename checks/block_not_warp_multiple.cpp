@@ -10,25 +10,27 @@ std::int64_t idlePercent(std::int64_t threads) {
   return ((200 * (lanes - threads)) + lanes) / (2 * lanes);
 }
 
-void check(RuleContext& context) {
-  const auto wastes = [&](const Configuration& each) {
-    const std::int64_t threads = each.block.knownProduct();
-    return each.hasPartialWarp() && !each.refused() && !each.singleBlock &&
-           idlePercent(threads) >= context.settings.minIdlePercent;
-  };
-  context.forFirst(wastes, [&](const Launch& launch, const Configuration& found) {
-    if (std::ranges::any_of(launch.configurations, &Configuration::refused)) return;
-    const std::int64_t threads = found.block.knownProduct();
-    const std::int64_t warps = lanesOf(threads) / gpu::kWarpSize;
-    const std::int64_t idle = idlePercent(threads);
-    Finding& finding = context.report(launch,
-                                      fmt::format("block of {} thread{} occupies {} warp{} ({} lanes); {}% stay idle",
-                                                  threads, threads == 1 ? "" : "s", warps, warps == 1 ? "" : "s",
-                                                  lanesOf(threads), idle == 0 ? "under 1" : std::to_string(idle)),
-                                      found.blockTrace);
-    finding.blockThreads = static_cast<std::uint32_t>(threads);
-    finding.fix = context.editor.resizeBlock(launch);
+bool canHaveSeveralBlocks(LaunchView& launch) {
+  Terms& terms = launch.terms;
+  return std::ranges::any_of(launch.grid, [&](const Dimension& each) {
+    return launch.find({terms.less(terms.constant(1), terms.bare(each.value))}).found();
   });
+}
+
+void check(LaunchContext& context) {
+  LaunchView& launch = context.launch;
+  if (!launch.configuration.hasPartialWarp()) return;
+  const std::int64_t threads = launch.configuration.block.knownProduct();
+  const std::int64_t warps = lanesOf(threads) / gpu::kWarpSize;
+  const std::int64_t idle = idlePercent(threads);
+  if (idle < launch.host.settings.minIdlePercent || (threads == 1 && !canHaveSeveralBlocks(launch))) return;
+  Claim& claim = context.report(fmt::format("block of {} thread{} occupies {} warp{} ({} lanes); {}% stay idle",
+                                            threads, threads == 1 ? "" : "s", warps, warps == 1 ? "" : "s",
+                                            lanesOf(threads), idle == 0 ? "under 1" : std::to_string(idle)),
+                                launch.originOf(launch.block));
+  claim.blockThreads = static_cast<std::uint32_t>(threads);
+  claim.onlyIf = [](const Launch& site) { return std::ranges::none_of(site.configurations, &Configuration::refused); };
+  claim.fix = &Editor::resizeBlock;
 }
 
 } // namespace
@@ -70,7 +72,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

@@ -12,12 +12,11 @@ std::string describe(const Extent& block) {
                      threads, gpu::kMaxThreads);
 }
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return each.blockTooLarge(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     context.report(launch, describe(found.block), notes(found.blockTrace, {refusalNote()})).fix =
-                         context.editor.resizeBlock(launch);
-                   });
+void check(LaunchContext& context) {
+  const LaunchView& launch = context.launch;
+  if (!launch.configuration.blockTooLarge()) return;
+  context.report(describe(launch.configuration.block), notes(launch.originOf(launch.block), {refusalNote()})).fix =
+      &Editor::resizeBlock;
 }
 
 } // namespace
@@ -55,7 +54,7 @@ cudaError_t run(float* image, int width, int height) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkLaunch = check,
 };
 
 } // namespace warplint::checks

@@ -14,16 +14,18 @@ std::optional<Fix> nameTheType(Editor& editor, const Location& comma) {
   return Fix{"construct a dim3", Applicability::Unsafe, {{file->at(file->tokens[open].begin), "dim3"}}};
 }
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return each.comma.has_value(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     const Location comma = found.comma.value_or(Location{});
-                     context
-                         .report(launch,
-                                 "the launch uses a dim3 made from a comma expression, which keeps only its last value",
-                                 {{comma, "this is the comma operator, not a list of dimensions"}})
-                         .fix = nameTheType(context.editor, comma);
-                   });
+void check(LaunchContext& context) {
+  const LaunchView& launch = context.launch;
+  for (const auto* dimensions : {&launch.block, &launch.grid}) {
+    if (launch.terms.integerOf((*dimensions)[1].value) != 1) continue;
+    const auto comma = launch.explainer().commaIn((*dimensions)[0].traced);
+    if (!comma) continue;
+    context
+        .report("the launch uses a dim3 made from a comma expression, which keeps only its last value",
+                {{*comma, "this is the comma operator, not a list of dimensions"}})
+        .fix = [place = *comma](Editor& editor, const Launch&) { return nameTheType(editor, place); };
+    return;
+  }
 }
 
 } // namespace
@@ -59,7 +61,8 @@ cudaError_t run(float* image, int width, int height) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .rootCause = true,
+    .checkLaunch = check,
 };
 
 } // namespace warplint::checks

@@ -1,34 +1,96 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
 
 namespace warplint::checks {
 namespace {
 
-void reportIdle(RuleContext& context, const Launch& launch, const IdleAxis& idle) {
-  const std::string extent = idle.extent ? fmt::format("only 1 of {} positions is computed", *idle.extent)
-                                         : "only the first position is computed";
-  Finding& finding =
-      context.report(launch, fmt::format("the kernel indexes by {0}, but the launch leaves {0} at 1; {1}",
-                                         gpu::kAxisNames[idle.axis], extent));
-  if (!idle.builtGrid.empty() && launch.arguments[0].valid())
-    finding.fix = Fix{fmt::format("launch with '{}'", idle.builtGrid),
-                      Applicability::Unsafe,
-                      {{launch.arguments[0], idle.builtGrid}}};
+/// A dim3 at the launch that has this axis and the same x.
+std::string unusedGrid(LaunchView& launch, std::size_t axis) {
+  Terms& terms = launch.terms;
+  for (const auto& [name, value] : launch.locals()) {
+    if (terms.plainTerm(value).kind != Kind::With) continue;
+    const TermId along = terms.select(value, terms.key(axis == 1 ? "y" : "z"), Type::U32);
+    if (terms.same(terms.select(value, terms.key("x"), Type::U32), launch.grid[0].traced) &&
+        terms.integerOf(along) != 1)
+      return std::string(name);
+  }
+  return "";
 }
 
-void check(RuleContext& context) {
-  context.forFirst(
-      [](const Configuration& each) { return each.body.idleAxis || each.body.unreadAxis; },
-      [&](const Launch& launch, const Configuration& found) {
-        if (found.body.idleAxis) return reportIdle(context, launch, *found.body.idleAxis);
-        const UnreadAxis unread = found.body.unreadAxis.value_or(UnreadAxis{});
-        context.report(
-            launch,
-            fmt::format("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its threads repeat each other's writes",
-                        unread.ofGrid ? "grid" : "block", gpu::kAxisNames[unread.axis],
-                        unread.count != 0 ? std::to_string(unread.count) : "sized for the data",
-                        unread.ofGrid ? "blockIdx" : "threadIdx"),
-            {{unread.write, "they all write here"}});
-      });
+/// The limit of a position along the axis that stays 0 in every thread and trip, although the limit can exceed 1.
+TermId idleLimit(LaunchView& launch, std::size_t axis) {
+  Terms& terms = launch.terms;
+  const std::uint32_t own = cuda::positionBits(axis);
+  if ((launch.trace->reads & own) == 0 || stridesAlong(launch, axis)) return kNoTerm;
+  for (const cuda::Loop& loop : launch.trace->loops)
+    if ((terms.reads(terms.resolved(loop.summary.condition)) & own) != 0) return kNoTerm;
+  std::map<TermId, bool> moves;
+  for (const Access& access : launch.trace->accesses)
+    for (const Bound& bound : boundsIn(terms, access.guard)) {
+      const TermId index = launch.bind(bound.index);
+      if ((terms.reads(index) & cuda::kAnyPosition & ~own) != 0) continue;
+      moves[bound.limit] |=
+          ((terms.reads(index) & cuda::blockBits(axis)) != 0 && launch.configuration.grid.axes[axis] != 1) ||
+          ((terms.reads(index) & cuda::threadBits(axis)) != 0 && launch.configuration.block.axes[axis] != 1) ||
+          !launch.findThread({terms.truthOf(index)}).refuted();
+    }
+  for (const auto& [limit, moving] : moves)
+    if (!moving && !terms.has(limit, trait::kLoop | trait::kNoInput) &&
+        launch.find({launch.bind(terms.less(terms.constant(1), limit))}).found())
+      return limit;
+  return kNoTerm;
+}
+
+bool reportIdleAxis(LaunchContext& context, std::size_t axis) {
+  const TermId limit = idleLimit(context.launch, axis);
+  if (limit == kNoTerm) return false;
+  const auto extent = context.launch.terms.integerOf(context.launch.bind(limit));
+  context
+      .report(fmt::format("the kernel indexes by {0}, but the launch leaves {0} at 1; {1}", gpu::kAxisNames[axis],
+                          extent ? fmt::format("only 1 of {} positions is computed", *extent)
+                                 : "only the first position is computed"))
+      .fix = [grid = unusedGrid(context.launch, axis)](Editor&, const Launch& site) -> std::optional<Fix> {
+    if (grid.empty() || !site.arguments[0].valid()) return std::nullopt;
+    return Fix{fmt::format("launch with '{}'", grid), Applicability::Unsafe, {{site.arguments[0], grid}}};
+  };
+  return true;
+}
+
+bool coversAnExtent(LaunchView& launch, std::size_t axis) {
+  Terms& terms = launch.terms;
+  const auto count = launch.explainer().quotient(launch.grid[axis].traced);
+  return count && terms.same(count->divisor, launch.block[axis].traced) &&
+         launch.find({terms.less(terms.constant(1), terms.bare(launch.grid[axis].value))}).found();
+}
+
+void reportUnreadAxis(LaunchContext& context) {
+  LaunchView& launch = context.launch;
+  const std::vector<Access>& accesses = launch.trace->accesses;
+  if (!launch.trace->showsAll() ||
+      std::ranges::any_of(accesses, [](const Access& each) { return each.atomic && !each.inBlock(); }))
+    return;
+  // Threads that never look at their position at all are a stress test, or do one job between them.
+  const auto write = std::ranges::find_if(accesses, [&](const Access& each) {
+    return each.writes && !each.inBlock() && (positionOf(launch.terms, each) & cuda::kAnyPosition) != 0;
+  });
+  for (std::size_t axis = 0; axis < 3 && write != accesses.end(); ++axis) {
+    const auto blocks = launch.configuration.grid.axes[axis];
+    const auto threads = launch.configuration.block.axes[axis];
+    const bool ofBlock = threads > 1 && (launch.trace->reads & cuda::threadBits(axis)) == 0;
+    if (!ofBlock &&
+        ((launch.trace->reads & cuda::blockBits(axis)) != 0 || !(blocks ? *blocks > 1 : coversAnExtent(launch, axis))))
+      continue;
+    const auto count = ofBlock ? threads : blocks;
+    context.report(
+        fmt::format("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its threads repeat each other's writes",
+                    ofBlock ? "block" : "grid", gpu::kAxisNames[axis],
+                    count ? std::to_string(*count) : "sized for the data", ofBlock ? "threadIdx" : "blockIdx"),
+        {{write->origin.location(), "they all write here"}});
+    return;
+  }
+}
+
+void check(LaunchContext& context) {
+  if (!reportIdleAxis(context, 1) && !reportIdleAxis(context, 2)) reportUnreadAxis(context);
 }
 
 } // namespace
@@ -67,7 +129,7 @@ cudaError_t run(float* image, int width, int height) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

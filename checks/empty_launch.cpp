@@ -3,18 +3,15 @@
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return each.empty(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     const bool ofBlock = found.block.knownProduct() == 0;
-                     const auto& axes = ofBlock ? found.block.axes : found.grid.axes;
-                     const auto axis = static_cast<std::size_t>(
-                         std::ranges::find(axes, std::optional<std::int64_t>(0)) - axes.begin());
-                     context.report(launch,
-                                    fmt::format("{}.{} is 0; every dimension must be at least 1",
-                                                ofBlock ? "block" : "grid", gpu::kAxisNames[axis]),
-                                    notes(ofBlock ? found.blockTrace : found.gridTrace, {refusalNote()}));
-                   });
+void check(LaunchContext& context) {
+  const LaunchView& launch = context.launch;
+  for (const auto& [name, dimensions] : {std::pair("block", &launch.block), std::pair("grid", &launch.grid)})
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (launch.terms.integerOf((*dimensions)[axis].value) != 0) continue;
+      context.report(fmt::format("{}.{} is 0; every dimension must be at least 1", name, gpu::kAxisNames[axis]),
+                     notes(launch.originOf(std::span(*dimensions).subspan(axis, 1)), {refusalNote()}));
+      return;
+    }
 }
 
 } // namespace
@@ -47,7 +44,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkLaunch = check,
 };
 
 } // namespace warplint::checks

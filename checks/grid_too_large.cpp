@@ -3,15 +3,12 @@
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return each.oversizeGridAxis().has_value(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     const std::size_t axis = found.oversizeGridAxis().value_or(0);
-                     context.report(launch,
-                                    fmt::format("grid.{} is {}; the limit is {}", gpu::kAxisNames[axis],
-                                                found.grid.axes[axis].value_or(0), gpu::kMaxGrid[axis]),
-                                    notes(found.gridTrace, {refusalNote()}));
-                   });
+void check(LaunchContext& context) {
+  const LaunchView& launch = context.launch;
+  if (const auto axis = launch.configuration.oversizeGridAxis())
+    context.report(fmt::format("grid.{} is {}; the limit is {}", gpu::kAxisNames[*axis],
+                               launch.configuration.grid.axes[*axis].value_or(0), gpu::kMaxGrid[*axis]),
+                   notes(launch.originOf(std::span(launch.grid).subspan(*axis, 1)), {refusalNote()}));
 }
 
 } // namespace
@@ -40,7 +37,7 @@ cudaError_t run(int* rows) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkLaunch = check,
 };
 
 } // namespace warplint::checks

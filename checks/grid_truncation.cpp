@@ -1,4 +1,5 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
+#include "checks/questions/inputs.h"
 
 namespace warplint::checks {
 namespace {
@@ -17,21 +18,54 @@ std::optional<Fix> roundUp(Editor& editor, const Location& division) {
              {{extent, fmt::format("({} + {} - 1)", editor.text(extent), divisor)}}};
 }
 
-void check(RuleContext& context) {
-  context.forFirst(
-      [](const Configuration& each) { return each.body.leftover.has_value(); },
-      [&](const Launch& launch, const Configuration& found) {
-        const Leftover left = found.body.leftover.value_or(Leftover{});
-        Finding& finding = context.report(
-            launch,
-            left.count
-                ? fmt::format("the grid rounds {} / {} down, so the last {} elements get no thread", left.extent,
-                              left.divisor, *left.count)
-                : fmt::format("the grid rounds down, so the last elements get no thread unless {} is a multiple of {}",
-                              left.extent, left.divisor));
-        if (left.division.valid()) finding.notes.push_back({left.division, "this division drops the remainder"});
-        if (left.guarded) finding.fix = roundUp(context.editor, left.division);
-      });
+/// The host computes the rest of the division, presumably to deal with it.
+bool isTakenUp(LaunchView& launch, const Quotient& count) {
+  return std::ranges::any_of(launch.host.remainders, [&](const cuda::Operation& rest) {
+    return launch.terms.same(rest.left, count.extent) && launch.terms.same(rest.right, count.divisor);
+  });
+}
+
+bool reportLeftover(LaunchContext& context, std::size_t axis) {
+  LaunchView& launch = context.launch;
+  Terms& terms = launch.terms;
+  Explainer explainer = launch.explainer();
+  const auto count = explainer.quotient(launch.grid[axis].traced);
+  if (!count || count->adjusted || count->clamped || count->roundsUp) return false;
+  const auto divisor = terms.integerOf(launch.bind(count->divisor));
+  const auto threads = launch.configuration.block.axes[axis];
+  const bool byBlock = divisor && threads ? *threads > 1 && *divisor % *threads == 0
+                                          : !divisor && terms.same(count->divisor, launch.block[axis].traced);
+  if (!byBlock || (launch.trace->reads & cuda::blockBits(axis)) == 0 || stridesAlong(launch, axis)) return false;
+
+  // Where the size is unknown, only a guard shows that the kernel is meant for any size.
+  bool guarded = false;
+  bool bounded = false;
+  for (const Access& access : launch.trace->accesses)
+    for (const Bound& bound : access.inBlock() ? std::vector<Bound>{} : boundsIn(terms, access.guard)) {
+      bounded = true;
+      guarded |= (terms.reads(bound.index) & cuda::blockBits(axis)) != 0 && terms.same(bound.limit, count->extent);
+    }
+  const auto extent = terms.integerOf(launch.bind(count->extent));
+  if (!guarded && !(extent && divisor == threads && launch.trace->showsAll() && !bounded)) return false;
+  if (isTakenUp(launch, *count) || !leavesRemainder(launch, *count)) return false;
+
+  const std::string size = explainer.render(count->extent, false);
+  Claim& claim = context.report(
+      extent && divisor
+          ? fmt::format("the grid rounds {} / {} down, so the last {} elements get no thread", size, *divisor,
+                        *extent % *divisor)
+          : fmt::format("the grid rounds down, so the last elements get no thread unless {} is a multiple of {}", size,
+                        divisor ? std::to_string(*divisor) : explainer.render(count->divisor, false)));
+  const Location division =
+      terms[count->division].kind == Kind::Div ? terms.origin(count->division).location() : Location{};
+  if (division.valid()) claim.notes.push_back({division, "this division drops the remainder"});
+  if (guarded) claim.fix = [division](Editor& editor, const Launch&) { return roundUp(editor, division); };
+  return true;
+}
+
+void check(LaunchContext& context) {
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    if (reportLeftover(context, axis)) return;
 }
 
 } // namespace
@@ -65,7 +99,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

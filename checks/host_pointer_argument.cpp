@@ -1,19 +1,42 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
 
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return each.body.hostPointer.has_value(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     const HostPointer pointer = found.body.hostPointer.value_or(HostPointer{});
-                     Finding& finding =
-                         context.report(launch, fmt::format("the kernel dereferences {}, which the device cannot reach",
-                                                            pointer.what));
-                     if (pointer.origin.valid())
-                       finding.notes.push_back({pointer.origin, "the memory comes from here"});
-                     if (pointer.access.valid()) finding.notes.push_back({pointer.access, "the kernel uses it here"});
-                   });
+/// Empty if the device can reach the memory, or may.
+std::string describeHostMemory(LaunchView& launch, const Access& access) {
+  using cuda::Storage;
+  const Terms& terms = launch.terms;
+  const cuda::Object object = launch.objectOf(access);
+  if (access.space != Space::Host) return "";
+  if (std::ranges::any_of(access.place.steps,
+                          [&](TermId step) { return terms.keyName(terms[step].b) == ir::kVectorItemsField; }))
+    return "the items of a std::vector";
+  if (object.storage == Storage::Heap) return fmt::format("memory from {}", object.origin.name);
+  // A kernel may name a constant table itself, and then has its own copy.
+  const bool passed = std::ranges::any_of(launch.trace->arguments, [&](TermId each) {
+    return isAddress(terms[each].kind) && launch.host.memory.place(each).object == access.place.object;
+  });
+  const bool array =
+      object.storage == Storage::Static && (passed || object.initial == kNoTerm) && !access.place.steps.empty();
+  if ((object.storage != Storage::Stack && !array) || object.origin.name.empty()) return "";
+  return fmt::format("the host variable '{}'", object.origin.name);
+}
+
+void check(LaunchContext& context) {
+  LaunchView& launch = context.launch;
+  if (launch.execution.function->deviceOnly) return;
+  for (const Access& access : launch.trace->accesses) {
+    const std::string what = describeHostMemory(launch, access);
+    if (what.empty() || !needsNoSpecialInput(launch, access.guard)) continue;
+    const TermId reachesHost = launch.terms.truthOf(launch.host.deviceProperty("pageableMemoryAccess"));
+    if (!launch.findThread({access.guard, launch.terms.negate(reachesHost)}).found()) continue;
+    Claim& claim = context.report(fmt::format("the kernel dereferences {}, which the device cannot reach", what));
+    for (const Note& note : {Note{launch.objectOf(access).origin.location(), "the memory comes from here"},
+                             Note{access.origin.location(), "the kernel uses it here"}})
+      if (note.location.valid()) claim.notes.push_back(note);
+    return;
+  }
 }
 
 } // namespace
@@ -46,7 +69,7 @@ cudaError_t run() {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

@@ -3,16 +3,15 @@
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return each.exceedsBounds() && !each.blockTooLarge(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     context
-                         .report(launch,
-                                 fmt::format("block of {} threads exceeds the launch bounds of '{}', which allow {}",
-                                             found.block.knownProduct(), found.kernel, found.maxThreads),
-                                 notes(found.blockTrace, {{found.bounds, "the bounds are set here"}, refusalNote()}))
-                         .fix = context.editor.resizeBlock(launch);
-                   });
+void check(LaunchContext& context) {
+  const LaunchView& launch = context.launch;
+  const Configuration& given = launch.configuration;
+  if (!given.exceedsBounds() || given.blockTooLarge()) return;
+  context
+      .report(fmt::format("block of {} threads exceeds the launch bounds of '{}', which allow {}",
+                          given.block.knownProduct(), given.kernel, given.maxThreads),
+              notes(launch.originOf(launch.block), {{given.bounds, "the bounds are set here"}, refusalNote()}))
+      .fix = &Editor::resizeBlock;
 }
 
 } // namespace
@@ -48,7 +47,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkLaunch = check,
 };
 
 } // namespace warplint::checks

@@ -1,21 +1,43 @@
-#include "checks/rule_context.h"
+#include "checks/questions/inputs.h"
 
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst(
-      [](const Configuration& each) { return each.empties.has_value(); },
-      [&](const Launch& launch, const Configuration& found) {
-        const BreakingInput input = found.empties.value_or(BreakingInput{});
-        Finding& finding = context.report(
-            launch, fmt::format("the launch fails when {} ({})", input.condition, input.what), {refusalNote()});
-        const Location& place = launch.location;
-        if (!input.guard.empty() && launch.chevrons && !launch.spelled.valid() && context.editor.standsInBlock(place))
-          finding.fix = Fix{"skip the empty launch",
-                            Applicability::Safe,
-                            {{{place.file, place.begin, place.begin}, fmt::format("if ({}) ", input.guard)}}};
-      });
+std::optional<Fix> skipUnless(Editor& editor, const Launch& site, const std::string& test) {
+  const Location& place = site.location;
+  if (!site.chevrons || site.spelled.valid() || !editor.standsInBlock(place)) return std::nullopt;
+  return Fix{"skip the empty launch",
+             Applicability::Safe,
+             {{{place.file, place.begin, place.begin}, fmt::format("if ({}) ", test)}}};
+}
+
+bool reportEmpty(LaunchContext& context, const Dimension& dimension, const char* kind, std::size_t axis) {
+  LaunchView& launch = context.launch;
+  Terms& terms = launch.terms;
+  if (!someInputGives(launch, dimension.value, terms.equal(dimension.value, terms.constant(0)), gpu::kMaxThreads))
+    return false;
+  Explainer explainer = launch.explainer();
+  const auto count = explainer.quotient(dimension.traced);
+  const TermId cause = count && count->roundsUp ? count->extent : dimension.traced;
+  Claim& claim =
+      context.report(fmt::format("the launch fails when {} == 0 ({}.{})",
+                                 explainer.render(cause, cause == dimension.traced), kind, gpu::kAxisNames[axis]),
+                     {refusalNote()});
+  const std::string_view name = explainer.nameOf(cause);
+  if (std::ranges::any_of(launch.locals(),
+                          [&](const auto& local) { return local.first == name && terms.same(local.second, cause); }))
+    claim.fix = [test = fmt::format("{} > 0", name)](Editor& editor, const Launch& site) {
+      return skipUnless(editor, site, test);
+    };
+  return true;
+}
+
+void check(LaunchContext& context) {
+  const LaunchView& launch = context.launch;
+  for (std::size_t axis = 0; axis < 3 && !isConfiguredByCaller(launch); ++axis)
+    if (reportEmpty(context, launch.block[axis], "block", axis) ||
+        reportEmpty(context, launch.grid[axis], "grid", axis))
+      return;
 }
 
 } // namespace
@@ -49,7 +71,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

@@ -3,27 +3,58 @@
 namespace warplint::checks {
 namespace {
 
-std::optional<Fix> addWait(RuleContext& context, const Launch& launch) {
-  const std::string call = "cudaDeviceSynchronize()";
-  const bool everyLaunch = context.settings.sync == SyncPolicy::EveryLaunch;
-  if (launch.unwaited && (!everyLaunch || launch.captured))
-    if (auto fix = context.editor.callBefore(launch, launch.unwaited->exits, call, "wait before the program ends"))
-      return fix;
-  if (launch.captured || (launch.inLoop && !everyLaunch)) return std::nullopt;
-  return context.editor.callAfter(launch, launch.location, call, "wait for the kernel");
+constexpr const char* kWait = "cudaDeviceSynchronize()";
+
+std::optional<Fix> addWait(Editor& editor, const Launch& site, const Rule* rule, bool everyLaunch) {
+  std::vector<Location> exits;
+  for (const Claim& claim : site.claims)
+    if (claim.rule == rule && !claim.onlyIf) exits.push_back(claim.place);
+  if (site.wait.missed && (!everyLaunch || site.captured))
+    if (auto fix = editor.callBefore(site, exits, kWait, "wait before the program ends")) return fix;
+  if (site.captured || (site.inLoop && !everyLaunch)) return std::nullopt;
+  return editor.callAfter(site, site.location, kWait, "wait for the kernel");
 }
 
-void check(RuleContext& context) {
-  for (const Launch& launch : context.facts.launches) {
-    const auto& lapse = launch.unwaited ? launch.unwaited : launch.waitedLate;
-    if (!lapse) continue;
-    const bool prints =
-        std::ranges::any_of(launch.configurations, [](const Configuration& each) { return each.body.prints; });
-    const std::string message = launch.unwaited ? "the program can end before the kernel does"
-                                                : "nothing waits for the kernel after its launch";
-    context.report(launch, message + (prints && launch.unwaited ? "; its printf output can be lost" : ""), lapse->notes)
-        .fix = addWait(context, launch);
-  }
+Claim& report(HostContext& context, const cuda::Work& work, std::string message, Note note) {
+  Claim& claim = context.report(work.site, std::move(message), {std::move(note)});
+  claim.fix = [rule = claim.rule, everyLaunch = context.host.settings.sync == SyncPolicy::EveryLaunch](
+                  Editor& editor, const Launch& site) { return addWait(editor, site, rule, everyLaunch); };
+  return claim;
+}
+
+void reportLate(HostContext& context, const cuda::Moment& moment, const char* what) {
+  cuda::HostView& host = context.host;
+  for (const WorkId id : host.listed(moment, Ledger::Running))
+    if (host.work[id].isLaunch && context.isOpen(host.work[id].site) &&
+        host.stillOwed(moment, Ledger::Running, id).found())
+      report(context, host.work[id], "nothing waits for the kernel after its launch", {moment.place, what}).onlyIf =
+          [](const Launch& site) { return !site.wait.missed; };
+}
+
+void check(HostContext& context) {
+  cuda::HostView& host = context.host;
+  std::set<std::pair<cuda::SiteRef, Location>> reported;
+  for (const cuda::Ending& ending : host.endings)
+    for (const WorkId id : ending.endsProgram ? host.listed(ending, Ledger::Running) : std::vector<WorkId>{}) {
+      const cuda::Work& work = host.work[id];
+      // A wait in front of `return run();` would come too early.
+      const Location exit = work.event <= ending.eventsBefore ? ending.place : Location{};
+      if (!work.isLaunch || !context.isWanted(work.site) || reported.contains({work.site, exit}) ||
+          !host.stillOwed(ending, Ledger::Running, id).found())
+        continue;
+      reported.emplace(work.site, exit);
+      const bool prints = work.trace != nullptr && work.trace->prints;
+      report(
+          context, work,
+          fmt::format("the program can end before the kernel does{}", prints ? "; its printf output can be lost" : ""),
+          {ending.place, "the program ends here"})
+          .place = exit;
+    }
+  if (host.settings.sync != SyncPolicy::EveryLaunch) return;
+  for (const cuda::RuntimeCall& call : host.calls)
+    if (call.isLaunch) reportLate(context, call, "this launch comes first");
+  for (const cuda::Ending& ending : host.endings)
+    if (!ending.endsProgram) reportLate(context, ending, "the function returns first");
 }
 
 } // namespace
@@ -61,7 +92,7 @@ int main() {
   return cudaDeviceSynchronize() != cudaSuccess;
 }
 )~",
-    .check = check,
+    .checkHost = check,
 };
 
 } // namespace warplint::checks

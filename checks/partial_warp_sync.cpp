@@ -1,14 +1,14 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
 
 namespace warplint::checks {
 namespace {
 
 std::optional<Fix> roundUp(Editor& editor, const Launch& launch) {
   const Location& block = launch.arguments[1];
-  const bool flat = std::ranges::all_of(launch.configurations, [](const Configuration& each) {
+  const bool flat = std::ranges::all_of(launch.configurations, [](const JudgedConfiguration& each) {
     return each.block.axes[1] == 1 && each.block.axes[2] == 1;
   });
-  const bool unshared = std::ranges::all_of(launch.configurations, [](const Configuration& each) {
+  const bool unshared = std::ranges::all_of(launch.configurations, [](const JudgedConfiguration& each) {
     return each.sharedBytes == 0 && each.resize && each.resize->guarded;
   });
   if (!block.valid() || !flat || !unshared) return std::nullopt;
@@ -18,19 +18,45 @@ std::optional<Fix> roundUp(Editor& editor, const Launch& launch) {
              {{block, fmt::format("({} + 31) / 32 * 32", editor.operand(block))}}};
 }
 
-void check(RuleContext& context) {
-  context.forFirst(
-      [](const Configuration& each) { return each.body.partialShuffle.valid(); },
-      [&](const Launch& launch, const Configuration& found) {
-        const std::int64_t threads = found.block.knownProduct();
-        context
-            .report(launch,
-                    fmt::format(
-                        "the kernel shuffles across 32 lanes, but the last warp of a block of {} threads has only {}",
-                        threads, threads % gpu::kWarpSize),
-                    notes(found.blockTrace, {{found.body.partialShuffle, "this shuffle has a full mask"}}))
-            .fix = roundUp(context.editor, launch);
-      });
+/// The lane whose value a thread in `lane` gets.
+TermId sourceLane(Terms& terms, const cuda::Shuffle& shuffle, TermId lane, std::int64_t width) {
+  const auto compute = [&](Kind kind, TermId left, TermId right) {
+    return terms.arithmetic(kind, left, right, Type::I64);
+  };
+  const TermId size = terms.constant(width);
+  const TermId first = compute(Kind::Mul, compute(Kind::Div, lane, size), size);
+  if (shuffle.source == cuda::Shuffle::Source::Up) return lane;
+  if (shuffle.source == cuda::Shuffle::Source::Lane)
+    return compute(Kind::Add, first, compute(Kind::Rem, shuffle.operand, size));
+  const TermId other =
+      compute(shuffle.source == cuda::Shuffle::Source::Down ? Kind::Add : Kind::BitXor, lane, shuffle.operand);
+  return terms.ite(terms.less(other, compute(Kind::Add, first, size)), other, lane);
+}
+
+void check(LaunchContext& context) {
+  LaunchView& launch = context.launch;
+  Terms& terms = launch.terms;
+  if (!launch.configuration.hasPartialWarp()) return;
+  const std::int64_t threads = launch.configuration.block.knownProduct();
+  const std::int64_t present = threads % gpu::kWarpSize;
+  const TermId lane =
+      terms.arithmetic(Kind::Sub, cuda::rankInBlock(terms), terms.constant(threads - present), Type::I64);
+  for (const cuda::Shuffle& shuffle : launch.trace->shuffles) {
+    const std::int64_t width = terms.integerOf(launch.bind(shuffle.width)).value_or(0);
+    const auto mask = static_cast<std::uint32_t>(terms.integerOf(launch.bind(shuffle.mask)).value_or(0));
+    if (width <= 0 || ~mask != 0 || !launch.inputsOf(shuffle.operand).empty() ||
+        !needsNoSpecialInput(launch, shuffle.guard, lane))
+      continue;
+    const TermId absent = terms.less(terms.constant(present - 1), sourceLane(terms, shuffle, lane, width));
+    if (!launch.findThread({shuffle.guard, terms.less(terms.constant(-1), lane), absent}).found()) continue;
+    context
+        .report(
+            fmt::format("the kernel shuffles across 32 lanes, but the last warp of a block of {} threads has only {}",
+                        threads, present),
+            notes(launch.originOf(launch.block), {{shuffle.origin.location(), "this shuffle has a full mask"}}))
+        .fix = roundUp;
+    return;
+  }
 }
 
 } // namespace
@@ -66,7 +92,7 @@ cudaError_t run(const int* data, int* total) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

@@ -37,16 +37,16 @@ bool mend(Editor& editor, const PrintfCall& call, const Directive& directive, Fi
 }
 
 /// A format that suits one instantiation of a template may break another.
-bool instancesAgree(const Facts& facts, const PrintfCall& call) {
+bool instancesAgree(const std::vector<PrintfCall>& calls, const PrintfCall& call) {
   const auto alike = [](const PrintfArgument& left, const PrintfArgument& right) {
     return left.kind == Class::Unknown || right.kind == Class::Unknown || left.kind == right.kind;
   };
-  return std::ranges::all_of(facts.printfs, [&](const PrintfCall& other) {
+  return std::ranges::all_of(calls, [&](const PrintfCall& other) {
     return other.location != call.location || std::ranges::equal(other.arguments, call.arguments, alike);
   });
 }
 
-void checkCall(RuleContext& context, const PrintfCall& call) {
+void checkCall(PrintfContext& context, const PrintfCall& call) {
   const std::vector<Directive> directives = parseFormat(call.format);
   if (std::ranges::any_of(directives, [](const Directive& each) { return each.prefix.find('$') != std::string::npos; }))
     return;
@@ -72,12 +72,12 @@ void checkCall(RuleContext& context, const PrintfCall& call) {
     if (message.empty()) message = fault;
   }
   if (!message.empty())
-    context.report(call, message).fix =
-        mendable && instancesAgree(context.facts, call) ? std::optional(std::move(fix)) : std::nullopt;
+    context.report(call, message,
+                   mendable && instancesAgree(context.calls, call) ? std::optional(std::move(fix)) : std::nullopt);
 }
 
-void check(RuleContext& context) {
-  for (const PrintfCall& call : context.facts.printfs)
+void check(PrintfContext& context) {
+  for (const PrintfCall& call : context.calls)
     if (call.argumentsKnown) checkCall(context, call);
 }
 
@@ -100,7 +100,7 @@ __global__ void report(long long index) { printf("index %d\n", index); }
 
 __global__ void report(long long index) { printf("index %lld\n", index); }
 )~",
-    .check = check,
+    .checkPrintf = check,
 };
 
 } // namespace warplint::checks

@@ -20,8 +20,8 @@ bool mend(Editor& editor, const PrintfCall& call, const Directive& directive, Fi
                  fix);
 }
 
-void check(RuleContext& context) {
-  for (const PrintfCall& call : context.facts.printfs) {
+void check(PrintfContext& context) {
+  for (const PrintfCall& call : context.calls) {
     std::vector<Directive> directives = parseFormat(call.format);
     const std::size_t arguments = std::max(call.arguments.size(), directives.size());
     std::erase_if(directives, [](const Directive& each) { return each.unsupported.empty(); });
@@ -30,12 +30,13 @@ void check(RuleContext& context) {
           call, fmt::format("device printf takes at most {} arguments, and prints garbage for the rest of these {}",
                             gpu::kMaxPrintfArguments, arguments));
     } else if (!directives.empty()) {
-      Finding& finding = context.report(
-          call, fmt::format("device printf does not support {} in '{}'; the output is wrong from there on",
-                            directives.front().unsupported, directives.front().text));
       Fix fix{"use a format that the device supports", Applicability::Safe, {}};
-      if (std::ranges::all_of(directives, [&](const Directive& each) { return mend(context.editor, call, each, fix); }))
-        finding.fix = std::move(fix);
+      const bool mended =
+          std::ranges::all_of(directives, [&](const Directive& each) { return mend(context.editor, call, each, fix); });
+      context.report(call,
+                     fmt::format("device printf does not support {} in '{}'; the output is wrong from there on",
+                                 directives.front().unsupported, directives.front().text),
+                     mended ? std::optional(std::move(fix)) : std::nullopt);
     }
   }
 }
@@ -62,7 +63,7 @@ __global__ void report(size_t bytes) { printf("%zu bytes\n", bytes); }
 
 __global__ void report(size_t bytes) { printf("%llu bytes\n", (unsigned long long)bytes); }
 )~",
-    .check = check,
+    .checkPrintf = check,
 };
 
 } // namespace warplint::checks

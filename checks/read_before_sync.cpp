@@ -3,15 +3,27 @@
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  for (const Launch& launch : context.facts.launches) {
-    if (!launch.readEarly) continue;
-    Finding& finding = context.report(launch, "the host reads the kernel's results before anything has waited for them",
-                                      launch.readEarly->notes);
-    if (!launch.captured)
-      finding.fix = context.editor.callAfter(launch, launch.readEarly->exits.front(), "cudaDeviceSynchronize()",
-                                             "wait before the read");
-  }
+void check(HostContext& context) {
+  cuda::HostView& host = context.host;
+  for (const cuda::HostRead& read : host.reads)
+    for (const WorkId id : read.writers) {
+      const cuda::Work& writer = host.work[id];
+      const auto meets = [&](const cuda::Footprint& written) {
+        return host.overlap(written, read.footprint, read.state, true);
+      };
+      if (!context.isOpen(writer.site) || std::ranges::none_of(host.footprintsOf(id), meets)) continue;
+      const Answer running = host.stillOwed(read, Ledger::Running, id);
+      host.leaveGap(writer.site, running);
+      if (!running.found()) continue;
+      Claim& claim =
+          context.report(writer.site, "the host reads the kernel's results before anything has waited for them");
+      if (!writer.isLaunch) claim.notes.push_back({writer.location, "this copy of its results is asynchronous"});
+      claim.notes.push_back({read.place, "the host reads the memory here"});
+      claim.fix = [place = writer.location](Editor& editor, const Launch& site) {
+        return site.captured ? std::nullopt
+                             : editor.callAfter(site, place, "cudaDeviceSynchronize()", "wait before the read");
+      };
+    }
 }
 
 } // namespace
@@ -50,7 +62,7 @@ int main() {
   return cudaFree(values);
 }
 )~",
-    .check = check,
+    .checkHost = check,
 };
 
 } // namespace warplint::checks

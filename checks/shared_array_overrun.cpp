@@ -1,19 +1,34 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
 
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst(
-      [](const Configuration& each) { return each.body.sharedOverrun.has_value(); },
-      [&](const Launch& launch, const Configuration& found) {
-        const SharedOverrun overrun = found.body.sharedOverrun.value_or(SharedOverrun{});
-        context.report(
-            launch,
-            fmt::format("a block of {} threads reaches index {} of the __shared__ array '{}', whose length is {}",
-                        found.block.text(), overrun.index, overrun.array, overrun.length),
-            notes(found.blockTrace, {{overrun.access, "the array is indexed here"}}));
-      });
+bool reportOverrun(LaunchContext& context, const Access& access, TermId step) {
+  LaunchView& launch = context.launch;
+  Terms& terms = launch.terms;
+  const Term item = terms[step];
+  const auto length = item.kind == Kind::Item ? terms.integerOf(item.c) : std::nullopt;
+  // Running from the first row into the next stays inside the array, and is sometimes meant.
+  if (!length || (step != access.place.steps.front() && terms.integerOf(terms[item.a].b) == 0)) return false;
+  const TermId index = terms.exact(launch.bind(item.b));
+  if ((terms.reads(index) & cuda::kAnyThread) == 0 || !launch.inputsOf(index).empty() ||
+      !needsNoSpecialInput(launch, access.guard, index))
+    return false;
+  const Conditions goal{access.guard, terms.less(terms.constant(*length - 1), index)};
+  const Answer answer = launch.findThread(goal);
+  if (answer.witness() == nullptr) return false;
+  Assignment witness = *answer.witness();
+  context.report(fmt::format("a block of {} threads reaches index {} of the __shared__ array '{}', whose length is {}",
+                             launch.configuration.block.text(), launch.largest(index, goal, witness).value_or(*length),
+                             launch.objectOf(access).origin.name, *length),
+                 notes(launch.originOf(launch.block), {{access.origin.location(), "the array is indexed here"}}));
+  return true;
+}
+
+void check(LaunchContext& context) {
+  for (const Access& access : context.launch.trace->accesses)
+    for (const TermId step : access.place.steps)
+      if (access.space == Space::Shared && reportOverrun(context, access, step)) return;
 }
 
 } // namespace
@@ -50,7 +65,7 @@ cudaError_t run(float* data) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

@@ -1,29 +1,17 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
 
 namespace warplint::checks {
 namespace {
 
-std::int64_t totalOf(const Configuration& configuration) {
-  return configuration.sharedBytes.value_or(0) + configuration.body.staticSharedBytes;
-}
-
-std::int64_t hardwareLimit(const Configuration& configuration) {
-  std::int64_t limit = configuration.architectures.empty() ? gpu::kLargestSharedBytes : 0;
-  for (const std::uint32_t each : configuration.architectures) limit = std::max(limit, gpu::optInSharedBytes(each));
-  return limit;
-}
-
-/// Empty if the memory is granted.
-std::string obstacle(const Configuration& each) {
-  if (each.sharedBytes.value_or(0) == 0) return "";
-  if (totalOf(each) > hardwareLimit(each))
-    return fmt::format("{} allows at most {}",
-                       each.architectures.empty() ? "the largest GPU" : "the target architecture", hardwareLimit(each));
-  if (each.optIn > 0 && each.sharedBytes > each.optIn)
-    return fmt::format("the kernel opted in to only {} dynamic bytes", each.optIn.value_or(0));
-  if (each.optIn == 0 && totalOf(each) > gpu::kDefaultSharedBytes)
-    return fmt::format("the limit is {} unless the kernel opts in to more", gpu::kDefaultSharedBytes);
-  return "";
+/// Of the most generous GPU that can run the code. Embedded PTX runs on every later one.
+std::int64_t hardwareLimit(const ParseRequest& build) {
+  std::int64_t limit = build.architectures.empty() ? gpu::kLargestSharedBytes : 0;
+  for (const std::uint32_t each : build.architectures) limit = std::max(limit, gpu::optInSharedBytes(each));
+  constexpr std::uint32_t kLastWithMost = 110;
+  const bool runsOnLater = build.embedsPtx && std::ranges::any_of(build.architectures, [](std::uint32_t each) {
+                             return each <= kLastWithMost;
+                           });
+  return runsOnLater ? gpu::kLargestSharedBytes : limit;
 }
 
 std::optional<Fix> optIn(Editor& editor, const Launch& launch) {
@@ -35,18 +23,27 @@ std::optional<Fix> optIn(Editor& editor, const Launch& launch) {
   return fix;
 }
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return !each.refused() && !obstacle(each).empty(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     const std::int64_t fixed = found.body.staticSharedBytes;
-                     Finding& finding = context.report(
-                         launch,
-                         fmt::format("the launch needs {} bytes of shared memory{}; {}", totalOf(found),
-                                     fixed != 0 ? fmt::format(" ({} of them static)", fixed) : "", obstacle(found)),
-                         notes(found.sharedTrace, {refusalNote()}));
-                     if (found.optIn == 0 && totalOf(found) <= hardwareLimit(found))
-                       finding.fix = optIn(context.editor, launch);
-                   });
+void check(LaunchContext& context) {
+  LaunchView& launch = context.launch;
+  const std::int64_t dynamic = launch.configuration.sharedBytes.value_or(0);
+  if (dynamic == 0) return;
+  const std::int64_t fixed = staticSharedBytes(launch);
+  const std::int64_t limit = hardwareLimit(launch.execution.site.unit->request);
+  const auto allowed = launch.optIn();
+  std::string obstacle;
+  if (dynamic + fixed > limit)
+    obstacle = fmt::format("{} allows at most {}",
+                           limit == gpu::kLargestSharedBytes ? "the largest GPU" : "the target architecture", limit);
+  else if (allowed && *allowed > 0 && dynamic > *allowed)
+    obstacle = fmt::format("the kernel opted in to only {} dynamic bytes", *allowed);
+  else if (allowed == 0 && dynamic + fixed > gpu::kDefaultSharedBytes)
+    obstacle = fmt::format("the limit is {} unless the kernel opts in to more", gpu::kDefaultSharedBytes);
+  else
+    return;
+  Claim& claim = context.report(fmt::format("the launch needs {} bytes of shared memory{}; {}", dynamic + fixed,
+                                            fixed != 0 ? fmt::format(" ({} of them static)", fixed) : "", obstacle),
+                                notes(launch.originOf({&launch.shared, 1}), {refusalNote()}));
+  if (allowed == 0 && dynamic + fixed <= limit) claim.fix = optIn;
 }
 
 } // namespace
@@ -86,7 +83,7 @@ cudaError_t run(float* data) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

@@ -1,39 +1,91 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
 
 namespace warplint::checks {
 namespace {
 
-bool lacksMemory(const Configuration& each) {
-  const auto given = each.sharedBytes ? each.sharedBytes : each.body.dynamicSharedGiven;
-  return each.body.dynamicSharedAccess.valid() && given &&
-         (each.sharedBytes == 0 || *given < each.body.dynamicSharedNeeded);
-}
+/// A size that depends on inputs is tried with this for each, since callers may rule out odd ones.
+constexpr std::int64_t kExampleInput = 256;
 
-std::optional<Fix> passSize(const Launch& launch) {
+/// Each configuration must have a claim, whose amount is all that it needs.
+std::optional<Fix> passSize(const Launch& site, const Rule* rule) {
   std::int64_t bytes = 0;
-  for (const Configuration& each : launch.configurations) {
-    if (!each.body.dynamicSharedNeedIsExact || !each.sharedBytes) return std::nullopt;
-    bytes = std::max(bytes, each.body.dynamicSharedNeeded);
+  std::size_t measured = 0;
+  for (const Claim& claim : site.claims) {
+    if (claim.rule != rule || claim.amount == 0) continue;
+    bytes = std::max(bytes, claim.amount);
+    ++measured;
   }
-  const auto& [grid, block, shared, stream] = launch.arguments;
-  if (!block.valid() || !launch.everyConfiguration || bytes > gpu::kDefaultSharedBytes) return std::nullopt;
+  const auto& [grid, block, shared, stream] = site.arguments;
+  if (!block.valid() || !site.everyConfiguration || measured != site.configurations.size() ||
+      bytes > gpu::kDefaultSharedBytes)
+    return std::nullopt;
   const Edit edit = shared.valid() ? Edit{shared, std::to_string(bytes)}
                                    : Edit{{block.file, block.end, block.end}, fmt::format(", {}", bytes)};
   return Fix{fmt::format("pass {} bytes of shared memory", bytes), Applicability::Unsafe, {edit}};
 }
 
-void check(RuleContext& context) {
-  context.forFirst(lacksMemory, [&](const Launch& launch, const Configuration& found) {
-    const KernelFacts& body = found.body;
-    const std::string message =
-        found.sharedBytes == 0
-            ? "the kernel uses extern __shared__ memory, but the launch gives it none"
-            : fmt::format("the kernel needs at least {} bytes of extern __shared__ memory{} the launch gives it {}",
-                          body.dynamicSharedNeeded, found.sharedBytes ? ", but" : " where",
-                          found.sharedBytes.value_or(body.dynamicSharedGiven.value_or(0)));
-    context.report(launch, message, notes(found.sharedTrace, {{body.dynamicSharedAccess, "the memory is used here"}}))
-        .fix = passSize(launch);
-  });
+struct Need {
+  const Access* access = nullptr; ///< One that lies past the end.
+  std::int64_t bytes = 0;
+  bool bounded = true; ///< Every access was measured.
+};
+
+Need measure(LaunchView& launch, const std::vector<TermId>& inputs, const Conditions& example, std::int64_t given) {
+  Terms& terms = launch.terms;
+  const bool blockKnown = std::ranges::all_of(
+      launch.block, [&](const Dimension& each) { return std::ranges::includes(inputs, launch.inputsOf(each.value)); });
+  const Threads threads = blockKnown ? Threads::Any : Threads::Certain;
+  Need need{.bounded = blockKnown && launch.trace->showsAll()};
+  for (const Access& access : launch.trace->accesses) {
+    if (access.space != Space::DynamicShared) continue;
+    if (access.offset == kNoTerm || !std::ranges::includes(inputs, launch.inputsOf(access.offset)) ||
+        !needsNoSpecialInput(launch, access.guard, access.offset, inputs)) {
+      need.bounded = false;
+      if (given == 0 && need.access == nullptr && needsNoSpecialInput(launch, access.guard) &&
+          launch.findThread({access.guard}).found())
+        need.access = &access;
+      continue;
+    }
+    const TermId end =
+        terms.arithmetic(Kind::Add, terms.exact(launch.bind(access.offset)), terms.constant(access.bytes), Type::I64);
+    Conditions goal = example;
+    goal.insert(goal.end(), {access.guard, terms.less(terms.constant(std::max(given, need.bytes)), end)});
+    const Answer answer = launch.findThread(goal, threads);
+    need.bounded &= answer.gap() == nullptr;
+    if (answer.witness() == nullptr) continue;
+    Assignment witness = *answer.witness();
+    need.bytes = launch.largest(end, goal, witness, threads).value_or(given + 1);
+    need.access = &access;
+  }
+  return need;
+}
+
+void check(LaunchContext& context) {
+  LaunchView& launch = context.launch;
+  Terms& terms = launch.terms;
+  if (std::ranges::count(launch.trace->accesses, Space::DynamicShared, &Access::space) == 0 ||
+      terms.has(launch.shared.value, trait::kLoop | trait::kNoInput | trait::kGap))
+    return;
+  const std::vector<TermId> inputs = launch.inputsOf(launch.shared.value);
+  Assignment values;
+  Conditions example;
+  for (const TermId input : inputs) {
+    values[input] = kExampleInput;
+    example.push_back(terms.equal(input, terms.constant(kExampleInput)));
+  }
+  const auto given = launch.evaluate(launch.shared.value, values);
+  // An example that leaves nothing is no input that the code is meant for.
+  if (!given || (*given == 0 && !inputs.empty())) return;
+  const Need need = measure(launch, inputs, example, *given);
+  if (need.access == nullptr) return;
+  Claim& claim = context.report(
+      *given == 0
+          ? "the kernel uses extern __shared__ memory, but the launch gives it none"
+          : fmt::format("the kernel needs at least {} bytes of extern __shared__ memory{} the launch gives it {}",
+                        need.bytes, inputs.empty() ? ", but" : " where", *given),
+      notes(launch.originOf({&launch.shared, 1}), {{need.access->origin.location(), "the memory is used here"}}));
+  claim.amount = need.bounded && inputs.empty() ? need.bytes : 0;
+  claim.fix = [rule = claim.rule](Editor&, const Launch& site) { return passSize(site, rule); };
 }
 
 } // namespace
@@ -71,7 +123,7 @@ cudaError_t run(float* data) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

@@ -3,12 +3,13 @@
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  const auto single = [](const Configuration& each) { return each.grid.product() == 1 && each.block.product() == 1; };
-  context.forFirst(single, [&](const Launch& launch, const Configuration&) {
-    if (std::ranges::all_of(launch.configurations, single))
-      context.report(launch, "the kernel runs on a single thread");
-  });
+bool isSingle(const Configuration& each) { return each.grid.product() == 1 && each.block.product() == 1; }
+
+void check(LaunchContext& context) {
+  if (!isSingle(context.launch.configuration)) return;
+  context.report("the kernel runs on a single thread").onlyIf = [](const Launch& site) {
+    return std::ranges::all_of(site.configurations, isSingle);
+  };
 }
 
 } // namespace
@@ -39,7 +40,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkLaunch = check,
 };
 
 } // namespace warplint::checks

@@ -1,29 +1,61 @@
 #include "checks/rule_context.h"
 
+#include <cctype>
+
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst(
-      [](const Configuration& each) { return each.swap.has_value(); },
-      [&](const Launch& launch, const Configuration& found) {
-        const Swap swap = found.swap.value_or(Swap{});
-        Finding& finding = context.report(
-            launch,
-            fmt::format(
-                "grid and block look swapped: '{}' counts blocks of '{}' threads, but stands in the block's place",
-                swap.count, swap.divisor),
-            notes(found.blockTrace,
-                  {found.blockTooLarge() ? refusalNote()
-                                         : Note{{},
-                                                fmt::format("the launch is refused once '{}' exceeds {}", swap.count,
-                                                            gpu::kMaxThreads)}}));
-        const auto& [grid, block, shared, stream] = launch.arguments;
-        if (grid.valid() && block.valid())
-          finding.fix = Fix{"swap the grid and the block",
-                            Applicability::Unsafe,
-                            {{grid, context.editor.text(block)}, {block, context.editor.text(grid)}}};
-      });
+enum class Meaning : std::uint8_t { Unclear, Threads, Blocks };
+
+Meaning meaningOf(std::string_view name) {
+  std::string lower(name);
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  std::erase(lower, '_');
+  const auto has = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return lower.find(part) != std::string::npos; });
+  };
+  if (has({"thread", "blocksize", "blockdim", "dimblock", "tpb"}) || lower == "block") return Meaning::Threads;
+  return has({"grid", "blocks", "blockcount", "nblock", "numblock", "blocknum"}) ? Meaning::Blocks : Meaning::Unclear;
+}
+
+/// A fixed number of blocks with the threads derived from it is sound, and has the same form. Names tell them apart.
+bool looksSwapped(const LaunchView& launch) {
+  Explainer explainer = launch.explainer();
+  const Configuration& given = launch.configuration;
+  const auto count = explainer.quotient(launch.block[0].traced);
+  if (!count || !launch.terms.same(count->divisor, launch.grid[0].traced) || given.grid.axes[0] == 1) return false;
+  const Meaning ofGrid = meaningOf(explainer.nameOf(launch.grid[0].traced));
+  const Meaning ofBlock = meaningOf(explainer.nameOf(launch.block[0].traced));
+  if (ofGrid == Meaning::Blocks || ofBlock == Meaning::Threads) return false;
+  if (ofGrid == Meaning::Threads || ofBlock == Meaning::Blocks) return true;
+  const auto divisor = given.grid.axes[0];
+  const auto rows = explainer.quotient(launch.block[1].traced);
+  const bool inBothAxes = rows && launch.terms.same(rows->divisor, launch.grid[1].traced);
+  const bool likeBlock = divisor && (inBothAxes ? given.grid.knownProduct() : *divisor) % gpu::kWarpSize == 0 &&
+                         *divisor * given.grid.axes[1].value_or(1) <= gpu::kMaxThreads;
+  const bool soundBlock = given.block.known() && !given.hasPartialWarp() && !given.blockTooLarge();
+  return likeBlock && !soundBlock && count->roundsUp;
+}
+
+std::optional<Fix> swapBack(Editor& editor, const Launch& site) {
+  const auto& [grid, block, shared, stream] = site.arguments;
+  if (!grid.valid() || !block.valid()) return std::nullopt;
+  return Fix{
+      "swap the grid and the block", Applicability::Unsafe, {{grid, editor.text(block)}, {block, editor.text(grid)}}};
+}
+
+void check(LaunchContext& context) {
+  const LaunchView& launch = context.launch;
+  if (!looksSwapped(launch)) return;
+  const std::string count = launch.explainer().render(launch.block[0].traced, false);
+  const Note limit{{}, fmt::format("the launch is refused once '{}' exceeds {}", count, gpu::kMaxThreads)};
+  context
+      .report(fmt::format(
+                  "grid and block look swapped: '{}' counts blocks of '{}' threads, but stands in the block's place",
+                  count, launch.explainer().render(launch.grid[0].traced, false)),
+              notes(launch.originOf(launch.block), {launch.configuration.blockTooLarge() ? refusalNote() : limit}))
+      .fix = swapBack;
 }
 
 } // namespace
@@ -61,7 +93,8 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .rootCause = true,
+    .checkLaunch = check,
 };
 
 } // namespace warplint::checks

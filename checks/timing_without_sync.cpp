@@ -3,17 +3,42 @@
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  for (const Launch& launch : context.facts.launches) {
-    if (!launch.timedEarly) continue;
-    Finding& finding = context.report(
-        launch, "a host clock brackets the launch with no wait, so it times the launch and not the kernel",
-        launch.timedEarly->notes);
-    if (!launch.captured && !launch.inLoop)
-      finding.fix =
-          context.editor.callAfter(launch, launch.location, "cudaDeviceSynchronize()", "wait before the clock is read");
-    if (finding.fix) finding.fix->applicability = Applicability::Unsafe;
+std::optional<Fix> addWait(Editor& editor, const Launch& site) {
+  if (site.captured || site.inLoop) return std::nullopt;
+  auto fix = editor.callAfter(site, site.location, "cudaDeviceSynchronize()", "wait before the clock is read");
+  if (fix) fix->applicability = Applicability::Unsafe;
+  return fix;
+}
+
+void check(HostContext& context) {
+  cuda::HostView& host = context.host;
+  std::map<cuda::SiteRef, Location> early;
+  // A program that also times the work up to its end means to time the launch alone.
+  std::set<cuda::SiteRef> deliberate;
+  for (const cuda::TimedInterval& interval : host.intervals) {
+    std::map<cuda::SiteRef, bool> running;
+    for (WorkId id = interval.firstWork; id < interval.endWork; ++id) {
+      cuda::Work& work = host.work[id];
+      if (!work.isLaunch || work.execution == nullptr || work.execution->captured || !context.isWanted(work.site))
+        continue;
+      if (work.timedByEvent) deliberate.insert(work.site);
+      const Answer answer =
+          host.stillOwed(interval, Ledger::Running, id, host.memory.paths.conditions(interval.subtracted));
+      if (answer.found() || (answer.refuted() && work.duty(Ledger::Running).metAt != 0))
+        running[work.site] |= answer.found();
+    }
+    for (const auto& [site, stillRuns] : running)
+      if (stillRuns)
+        early.emplace(site, interval.place);
+      else
+        deliberate.insert(site);
   }
+  for (const auto& [site, place] : early)
+    if (!deliberate.contains(site))
+      context
+          .report(site, "a host clock brackets the launch with no wait, so it times the launch and not the kernel",
+                  {{place, "the clock is read here while the kernel may still be running"}})
+          .fix = addWait;
 }
 
 } // namespace
@@ -56,7 +81,7 @@ int main() {
   return cudaDeviceReset();
 }
 )~",
-    .check = check,
+    .checkHost = check,
 };
 
 } // namespace warplint::checks

@@ -1,15 +1,48 @@
-#include "checks/rule_context.h"
+#include "checks/questions/guards.h"
+#include "checks/questions/inputs.h"
 
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  context.forFirst([](const Configuration& each) { return each.exceeds.has_value(); },
-                   [&](const Launch& launch, const Configuration& found) {
-                     const BreakingInput input = found.exceeds.value_or(BreakingInput{});
-                     context.report(launch, fmt::format("the launch fails when {} ({})", input.condition, input.what),
-                                    {refusalNote()});
-                   });
+constexpr std::int64_t kLargestInput = std::int64_t{1} << 30;
+
+bool reportExcess(LaunchContext& context, const Dimension& dimension, std::int64_t limit, std::string_view what) {
+  LaunchView& launch = context.launch;
+  Terms& terms = launch.terms;
+  if (!someInputGives(launch, dimension.value, terms.less(terms.constant(limit), dimension.value), kLargestInput))
+    return false;
+  Explainer explainer = launch.explainer();
+  TermId size = dimension.traced;
+  if (const auto count = explainer.quotient(size);
+      count && count->roundsUp && !count->adjusted && terms.integerOf(count->divisor)) {
+    size = count->extent;
+    limit *= terms.integerOf(count->divisor).value_or(1);
+  }
+  context.report(fmt::format("the launch fails when {} > {} ({})", explainer.render(size), limit, what),
+                 {refusalNote()});
+  return true;
+}
+
+void check(LaunchContext& context) {
+  LaunchView& launch = context.launch;
+  Terms& terms = launch.terms;
+  if (isConfiguredByCaller(launch)) return;
+  Dimension threads{kNoTerm, terms.constant(1)};
+  for (const Dimension& each : launch.block) {
+    if (terms.integerOf(each.value) == 1) continue;
+    threads.traced =
+        threads.traced == kNoTerm ? each.traced : terms.arithmetic(Kind::Mul, threads.traced, each.traced, Type::I64);
+    threads.value = terms.plain(terms.arithmetic(Kind::Mul, threads.value, each.value, Type::I64));
+  }
+  const std::int64_t bounds = launch.configuration.maxThreads;
+  if (reportExcess(context, threads, bounds != 0 ? bounds : gpu::kMaxThreads, "threads in a block") ||
+      reportExcess(context, launch.block[2], gpu::kMaxBlock[2], "block.z") ||
+      reportExcess(context, launch.grid[1], gpu::kMaxGrid[1], "grid.y") ||
+      reportExcess(context, launch.grid[2], gpu::kMaxGrid[2], "grid.z"))
+    return;
+  if (const auto allowed = launch.optIn())
+    reportExcess(context, launch.shared, std::max(*allowed, gpu::kDefaultSharedBytes - staticSharedBytes(launch)),
+                 "bytes of shared memory");
 }
 
 } // namespace
@@ -44,7 +77,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkKernel = check,
 };
 
 } // namespace warplint::checks

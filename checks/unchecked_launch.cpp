@@ -9,15 +9,15 @@ bool readsLastError(std::string_view code) {
 }
 
 /// A check that other flags would compile.
-std::optional<Note> debugOnlyCheck(RuleContext& context, const Launch& launch) {
+std::optional<Note> debugOnlyCheck(Editor& editor, const Launch& launch) {
   constexpr std::uint32_t kReach = 2000;
   const Location rest{
       launch.location.file, launch.location.end,
       std::min(launch.location.end + kReach, std::max(launch.functionLocation.end, launch.location.end))};
-  const std::string after = context.editor.text(rest);
+  const std::string after = editor.text(rest);
   for (const Location& skipped : launch.surroundings->inactiveCode) {
     const bool follows = skipped.file == rest.file && rest.begin <= skipped.begin && skipped.begin < rest.end;
-    const std::string code = context.editor.text(skipped);
+    const std::string code = editor.text(skipped);
     const std::size_t name = code.find("#define ");
     const std::string macro =
         name == std::string::npos ? "" : code.substr(name + 8, code.find_first_of("( \r\n", name + 8) - name - 8);
@@ -32,18 +32,54 @@ std::optional<Note> debugOnlyCheck(RuleContext& context, const Launch& launch) {
   return Note{{rest.file, offset, offset}, "this assert checks only in builds without NDEBUG"};
 }
 
-void check(RuleContext& context) {
-  for (const Launch& launch : context.facts.launches) {
-    const auto& lapse = launch.unchecked ? launch.unchecked : launch.checkedLate;
-    if (!lapse) continue;
-    Finding& finding = context.report(
-        launch,
-        launch.unchecked ? "the launch is not checked; if it is refused, the program goes on as if the kernel had run"
-                         : "the launch is not checked before the next CUDA call",
-        lapse->notes);
-    if (const auto note = debugOnlyCheck(context, launch)) finding.notes.push_back(*note);
-    finding.fix = context.editor.checkLaunch(launch);
-  }
+Claim& report(HostContext& context, cuda::SiteRef site, std::string message, std::vector<Note> notes) {
+  Claim& claim = context.report(site, std::move(message), std::move(notes));
+  claim.fix = &Editor::checkLaunch;
+  claim.lastNote = debugOnlyCheck;
+  return claim;
+}
+
+bool isStored(const cuda::HostView& host, const cuda::Moment& moment, WorkId id) {
+  return host.memory.maps.find(ledgerOf(moment.state, Ledger::ErrorStored), id) != kNoTerm;
+}
+
+std::vector<Note> explain(const cuda::HostView& host, const cuda::Ending& ending, WorkId id) {
+  const cuda::Work& work = host.work[id];
+  if (work.errorTakenAt.valid() && !isStored(host, ending, id))
+    return {{work.errorTakenAt, "this call resets the error, and its result is never used"}};
+  std::vector<Note> notes{
+      {ending.place,
+       ending.returns
+           ? fmt::format("'{}' returns here without a check, and no caller is known to make one", host.entry->qualified)
+           : "the program ends here without a check"}};
+  if (work.waitedAt.valid() && !work.errorTakenAt.valid())
+    notes.push_back({work.waitedAt, "this call does not count: it returns cudaSuccess after a refused launch"});
+  return notes;
+}
+
+void check(HostContext& context) {
+  cuda::HostView& host = context.host;
+  for (const cuda::Ending& ending : host.endings)
+    for (const WorkId id : host.listed(ending, Ledger::Unchecked))
+      if (context.isOpen(host.work[id].site) && host.stillOwed(ending, Ledger::Unchecked, id).found())
+        report(context, host.work[id].site,
+               "the launch is not checked; if it is refused, the program goes on as if the kernel had run",
+               explain(host, ending, id))
+            .unlessCalled = true;
+  if (host.settings.check != CheckPolicy::Immediately) return;
+  std::set<cuda::SiteRef> late;
+  for (const cuda::RuntimeCall& call : host.calls)
+    for (const WorkId id : host.listed(call, Ledger::Unchecked)) {
+      const cuda::SiteRef site = host.work[id].site;
+      // A status that has been fetched may be tested later.
+      if (!context.isWanted(site) || late.contains(site) || !isStored(host, call, id) ||
+          !host.stillOwed(call, Ledger::Unchecked, id).found())
+        continue;
+      late.insert(site);
+      report(context, site, "the launch is not checked before the next CUDA call",
+             {{call.place, call.isLaunch ? "this launch comes first" : "this CUDA call comes first"}})
+          .onlyIf = [](const Launch& launch) { return !launch.check.missed; };
+    }
 }
 
 } // namespace
@@ -83,7 +119,7 @@ cudaError_t run(float* data, int n) {
   return cudaDeviceSynchronize();
 }
 )~",
-    .check = check,
+    .checkHost = check,
 };
 
 } // namespace warplint::checks

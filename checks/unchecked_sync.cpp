@@ -3,15 +3,23 @@
 namespace warplint::checks {
 namespace {
 
-void check(RuleContext& context) {
-  for (const Launch& launch : context.facts.launches) {
-    if (!launch.unconfirmed || launch.unchecked || !launch.doubt.empty()) continue;
-    Finding& finding =
-        context.report(launch, "no status is read after the wait, so a fault inside the kernel would be lost",
-                       launch.unconfirmed->notes);
-    finding.fix = context.editor.checkResult(launch, launch.unconfirmed->exits.front());
-    if (finding.fix) finding.fix->applicability = Applicability::Unsafe;
-  }
+void check(HostContext& context) {
+  cuda::HostView& host = context.host;
+  for (const cuda::Ending& ending : host.endings)
+    for (const WorkId id : host.listed(ending, Ledger::Unconfirmed)) {
+      const cuda::Work& work = host.work[id];
+      if (!context.isOpen(work.site) || !host.stillOwed(ending, Ledger::Unconfirmed, id).found()) continue;
+      Claim& claim =
+          context.report(work.site, "no status is read after the wait, so a fault inside the kernel would be lost",
+                         {{work.waitedAt, "the result of this wait is not used"}});
+      claim.unlessCalled = true;
+      claim.onlyIf = [](const Launch& site) { return !site.check.missed && !site.check.gap; };
+      claim.fix = [wait = work.waitedAt](Editor& editor, const Launch& site) {
+        auto fix = editor.checkResult(site, wait);
+        if (fix) fix->applicability = Applicability::Unsafe;
+        return fix;
+      };
+    }
 }
 
 } // namespace
@@ -44,7 +52,7 @@ int main() {
   return cudaDeviceSynchronize() != cudaSuccess;
 }
 )~",
-    .check = check,
+    .checkHost = check,
 };
 
 } // namespace warplint::checks

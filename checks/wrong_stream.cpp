@@ -13,13 +13,33 @@ std::optional<Fix> joinStream(Editor& editor, const Launch& launch, const Locati
   return Fix{fmt::format("launch on '{}'", name), Applicability::Unsafe, {edit}};
 }
 
-void check(RuleContext& context) {
-  for (const Launch& launch : context.facts.launches)
-    if (launch.race)
-      context
-          .report(launch, "the kernel reads memory that another stream is writing, and nothing orders the two",
-                  launch.race->notes)
-          .fix = joinStream(context.editor, launch, launch.race->writerStream);
+bool readsWhatIsWritten(cuda::HostView& host, WorkId reader, WorkId writer) {
+  for (const cuda::Footprint& read : host.footprintsOf(reader))
+    for (const cuda::Footprint& written : host.footprintsOf(writer))
+      if (!read.writes && host.overlap(written, read, host.work[reader].state, false)) return true;
+  return false;
+}
+
+void check(HostContext& context) {
+  cuda::HostView& host = context.host;
+  for (WorkId id = 0; id < host.work.size(); ++id) {
+    const cuda::Work& reader = host.work[id];
+    for (const WorkId earlier : reader.earlier) {
+      if (!reader.isLaunch || !context.isOpen(reader.site)) break;
+      const cuda::Work& writer = host.work[earlier];
+      const cuda::Coverage ordered =
+          host.queues.covers(reader.state, reader.ticket.stream, writer.ticket, reader.ticket.number);
+      if (ordered.maybe || host.terms.isTrue(ordered.surely) || !readsWhatIsWritten(host, id, earlier) ||
+          !host.stillOwed({{}, reader.state}, Ledger::Running, earlier, {host.terms.negate(ordered.surely)}).found())
+        continue;
+      Claim& claim = context.report(
+          reader.site, "the kernel reads memory that another stream is writing, and nothing orders the two",
+          {{writer.location, fmt::format("this {} writes it on another stream", writer.isLaunch ? "launch" : "call")}});
+      if (writer.isLaunch && writer.function == reader.function && host.queues.isDefault(reader.ticket.stream))
+        claim.fix = [stream = writer.site.unit->locate((*writer.site).arguments[3])](
+                        Editor& editor, const Launch& site) { return joinStream(editor, site, stream); };
+    }
+  }
 }
 
 } // namespace
@@ -56,7 +76,7 @@ cudaError_t run(int* data) {
   return cudaGetLastError();
 }
 )~",
-    .check = check,
+    .checkHost = check,
 };
 
 } // namespace warplint::checks

@@ -31,7 +31,7 @@ foreach(question includedir libdir has-rtti)
   execute_process(COMMAND "${WARPLINT_LLVM_CONFIG}" --${question} OUTPUT_VARIABLE warplint_llvm_${question}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
-set(WARPLINT_CLANG_HEADERS "${warplint_llvm_libdir}/clang/${warplint_llvm_major}/include")
+set(WARPLINT_CLANG_HEADERS "${warplint_llvm_libdir}/clang/${warplint_llvm_major}/include" CACHE INTERNAL "")
 foreach(file "${warplint_llvm_includedir}/clang/Sema/Sema.h" "${WARPLINT_CLANG_HEADERS}/stddef.h")
   if(NOT EXISTS "${file}")
     message(FATAL_ERROR "Clang's development files are incomplete: ${file} is missing. ${warplint_llvm_advice}")

@@ -1,4 +1,4 @@
-# What `cmake --install` and the wheel hold, and how warplint comes to need no library but the C one.
+# What `cmake --install` and the wheel hold, and how warplint comes to start with no library but the C one.
 # The verifier has an install rule of its own, since it also builds alone.
 include(CheckCXXSourceCompiles)
 
@@ -37,5 +37,6 @@ if(NOT WARPLINT_STATIC_CLANG)
 endif()
 
 install(TARGETS warplint RUNTIME DESTINATION bin)
+install(FILES "${WARPLINT_Z3_LIBRARY}" DESTINATION lib/warplint)
 install(FILES integrations/cmake/warplint-config.cmake DESTINATION share/cmake/warplint)
 install(FILES THIRD_PARTY_NOTICES.md DESTINATION share/doc/warplint)

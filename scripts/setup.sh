@@ -7,8 +7,8 @@ tools=$build/tools
 cores=$(nproc)
 
 build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-common-22-dev zlib1g-dev
-  libzstd-dev libfmt-dev libcli11-dev nlohmann-json3-dev)
-test_packages=(libgtest-dev libgmock-dev g++ git make neovim python3-venv python3-pip)
+  libzstd-dev libfmt-dev libcli11-dev nlohmann-json3-dev python3-pip)
+test_packages=(libgtest-dev libgmock-dev g++ git make neovim python3-venv)
 
 fail() {
   printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -65,7 +65,7 @@ install_actionlint() {
 configure() {
   local options=("$@")
   local advice="warplint needs CMake 3.25, a C++20 compiler, and the development files of LLVM and Clang 22, zlib,
-zstd, fmt 9, CLI11 and nlohmann-json; its tests need GoogleTest. On Debian and Ubuntu (LLVM 22 is at apt.llvm.org):
+zstd, fmt 9, CLI11 and nlohmann-json, and pip to fetch Z3; its tests need GoogleTest. On Debian and Ubuntu (LLVM 22 is at apt.llvm.org):
   apt-get install ${build_packages[*]} ${test_packages[*]}
 For an LLVM in an unusual place, set LLVM_ROOT to its folder."
   have cmake || fail "$advice"

@@ -118,7 +118,8 @@ private:
     option("--cuda-path", "DIR", "The CUDA toolkit; 'none' for the built-in declarations", engine_.cudaPath);
     option("--exclude", "PATTERN", "Skip these paths, written as in .gitignore",
            [this](const std::string& pattern) { request_.exclude.push_back(policy::anchored(pattern)); });
-    flag("--with-includers", engine_.withIncluders, "Also lint the files that include a named header");
+    flag("--with-includers", engine_.withIncluders,
+         "Also lint the includers of a named header, and the launches that a named file breaks");
     option("--config", "FILE", "Use these settings instead of .warplint.yaml", request_.config.file);
     flag("--isolated", request_.config.isolated, "Ignore every .warplint.yaml");
   }

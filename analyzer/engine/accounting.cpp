@@ -113,14 +113,28 @@ private:
     }
     analyzed.finish();
     leftOut.finish();
+    const bool whollyInactive = file.scan.guarded && rows.empty() &&
+                                std::ranges::all_of(file.scan.launches, [&](const project::LaunchSite& site) {
+                                  return leftOut.holds(site.mark);
+                                });
+    const Gap unbuilt{GapKind::Inactive,
+                      "the flags in force leave out all of this file; pass the macro that it tests after `--`"};
     for (const project::LaunchSite& site : file.scan.launches) {
-      if (leftOut.holds(site.mark))
+      if (whollyInactive)
+        rows.push_back({.location = {file.path, site.begin, site.end},
+                        .kernel = site.kernel,
+                        .notAnalyzed = unbuilt.reason,
+                        .gaps = {unbuilt}});
+      else if (leftOut.holds(site.mark))
         ++report_.inactiveLaunches;
       else if (!analyzed.holds(site.mark))
         rows.push_back({.location = {file.path, site.begin, site.end},
                         .kernel = site.kernel,
                         .notAnalyzed = reason.empty() ? "the parser did not keep this launch" : reason});
     }
+
+    for (LaunchSummary& row : rows)
+      if (!row.notAnalyzed.empty() && row.gaps.empty()) row.gaps.push_back({GapKind::Unparsed, row.notAnalyzed});
 
     const bool incomplete = std::ranges::any_of(rows, [](const auto& row) { return !row.notAnalyzed.empty(); });
     for (const FileId context : contexts)

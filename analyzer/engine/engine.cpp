@@ -143,8 +143,12 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
     if (auto report = recallRun(run.cache, key, project, freshness)) return std::move(*report);
 
   project::Usage usage(project);
-  const std::vector<project::FileId> files = shareOf(reportedFiles(project, usage, selection, options), project, usage,
-                                                     options.shardIndex - 1, options.shardCount);
+  std::vector<project::FileId> files = shareOf(reportedFiles(project, usage, selection, options), project, usage,
+                                               options.shardIndex - 1, options.shardCount);
+  const std::vector<project::FileId> launchers =
+      options.withIncluders ? launchersCalledFrom(files, project, usage, options) : std::vector<project::FileId>{};
+  files.insert(files.end(), launchers.begin(), launchers.end());
+  std::ranges::sort(files);
   // A broken database is an error even where nothing needs parsing.
   for (const project::FileId id : files) project.build().lists(project.graph().file(id).path);
   UnitLoader loader(project, usage.bundles(), options, overlay, run.cache, units, freshness);
@@ -156,6 +160,7 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
     return link::analyze(codebase, codebase.pathsOf(some), options.analysis, run.sources, jobs);
   };
   Report report = account(analyzeInWorkers(mattering, options, loader, link), files, project, codebase, loader);
+  keepWhatCallersCause(report, codebase.pathsOf(launchers));
   dropOutdated(report, project.graph(), run.sources);
   if (recordable) recordRun(run.cache, key, project, loader, report);
   run.parsed |= loader.parsedAny();

@@ -28,7 +28,7 @@ struct Options {
   std::string cudaPath;                   ///< A folder, "none", or empty to search.
   std::vector<std::string> compilerFlags; ///< In nvcc's or Clang's spelling; paths relative to `workingFolder`.
   std::vector<std::string> settingsFlags; ///< Come before those; paths relative to `excludeBase`.
-  bool withIncluders = false; ///< A named header also brings in the launches of the sources that include it.
+  bool withIncluders = false; ///< A named file also brings in its includers, and what it breaks in its callees.
   AnalysisSettings analysis;
   Limits limits;
   unsigned jobs = 0; ///< 0 for all cores.

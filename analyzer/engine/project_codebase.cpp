@@ -14,8 +14,11 @@ project::Name nameInText(std::string_view name) {
 
 ProjectCodebase::ProjectCodebase(project::Project& project, project::Usage& usage, UnitLoader& loader)
     : project_(project), graph_(project.graph()), usage_(usage), loader_(loader) {
-  for (FileId id = 0; id < graph_.size(); ++id)
-    if (graph_.file(id).scan.definesMain) foldersWithMain_.insert(project::folderOf(graph_.file(id).path));
+  for (FileId id = 0; id < graph_.size(); ++id) {
+    const project::FileScan& scan = graph_.file(id).scan;
+    if (scan.definesMain) foldersWithMain_.insert(project::folderOf(graph_.file(id).path));
+    for (const project::Name name : scan.externs) externs_.emplace(name, id);
+  }
 }
 
 void ProjectCodebase::prepare(const std::vector<FileId>& files) {
@@ -73,6 +76,11 @@ bool ProjectCodebase::mayReadLastError(const std::string& unit) {
   if (!errorReaders_) errorReaders_ = usage_.unitsReadingLastError();
   const auto id = graph_.find(unit);
   return !id || std::ranges::binary_search(*errorReaders_, *id);
+}
+
+bool ProjectCodebase::isDeclaredExtern(const std::string& name, const std::string& unit) {
+  const auto [first, last] = externs_.equal_range(project::hashName(name));
+  return std::any_of(first, last, [&](const auto& each) { return graph_.file(each.second).path != unit; });
 }
 
 bool ProjectCodebase::includes(const std::string& unit, const std::string& header) {

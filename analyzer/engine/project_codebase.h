@@ -20,6 +20,7 @@ public:
   std::vector<std::string> unitsCalling(const std::string& name) override;
   std::vector<link::Definition> unitsDefining(const std::string& name) override;
   bool mayReadLastError(const std::string& unit) override;
+  bool isDeclaredExtern(const std::string& name, const std::string& unit) override;
   bool includes(const std::string& unit, const std::string& header) override;
   link::UnitTraits traits(const std::string& unit) override;
   std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) override;
@@ -34,6 +35,7 @@ private:
   std::map<project::FileId, std::vector<project::FileId>> contexts_;
   std::map<project::Name, std::vector<project::FileId>> callers_;
   std::set<std::string_view> foldersWithMain_;
+  std::multimap<project::Name, project::FileId> externs_;
   std::optional<std::vector<project::FileId>> errorReaders_;
 };
 

@@ -114,6 +114,47 @@ std::vector<FileId> reportedFiles(Project& project, Usage& usage, const Selectio
   return {reported.begin(), reported.end()};
 }
 
+std::vector<FileId> launchersCalledFrom(const std::vector<FileId>& files, Project& project, Usage& usage,
+                                        const Options& options) {
+  IncludeGraph& graph = project.graph();
+  const IgnoreList excluded(options.excludeBase, options.exclude);
+  std::set<Name> seen;
+  std::vector<Name> pending;
+  for (const FileId file : files) std::ranges::copy(graph.file(file).scan.called, std::back_inserter(pending));
+  std::set<FileId> found;
+  while (!pending.empty()) {
+    const Name name = pending.back();
+    pending.pop_back();
+    if (!seen.insert(name).second) continue;
+    for (const auto& [unit, tokens] : usage.unitsDefining(name)) {
+      const FileScan& scan = graph.file(unit).scan;
+      if (scan.definesMain || std::ranges::binary_search(files, unit) || excluded.covers(graph.file(unit).path))
+        continue;
+      for (const Definition& definition : scan.definitions) {
+        if (definition.name != name) continue;
+        if (definition.is(Definition::Launches)) found.insert(unit);
+        std::ranges::set_intersection(scan.usesOf(definition), scan.called, std::back_inserter(pending));
+      }
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+void keepWhatCallersCause(Report& report, const std::vector<std::string>& launchers) {
+  const auto isLauncher = [&](const std::string& file) { return std::ranges::count(launchers, file) != 0; };
+  std::erase_if(report.findings, [&](const Finding& finding) {
+    return isLauncher(finding.location.file) && std::ranges::none_of(finding.notes, [&](const Note& note) {
+             return !isLauncher(note.location.file) && std::ranges::binary_search(report.files, note.location.file);
+           });
+  });
+  std::erase_if(report.launches, [&](const LaunchSummary& launch) {
+    return isLauncher(launch.location.file) &&
+           std::ranges::count(report.findings, launch.location, &Finding::location) == 0;
+  });
+  // The run does not speak for the rest of these files, so no baseline entry or comment of theirs looks unused.
+  std::erase_if(report.files, isLauncher);
+}
+
 std::vector<FileId> shareOf(const std::vector<FileId>& files, Project& project, Usage& usage, unsigned index,
                             unsigned count) {
   if (count == 1) return files;

@@ -33,4 +33,10 @@ std::vector<project::FileId> reportedFiles(project::Project& project, project::U
 std::vector<project::FileId> shareOf(const std::vector<project::FileId>& files, project::Project& project,
                                      project::Usage& usage, unsigned index, unsigned count);
 
+/// The other units whose launches the functions that `files` call lead to, judged by their text. Both are sorted.
+std::vector<project::FileId> launchersCalledFrom(const std::vector<project::FileId>& files, project::Project& project,
+                                                 project::Usage& usage, const Options& options);
+/// Of the findings in `launchers`, keeps those that a note traces to another file of the report.
+void keepWhatCallersCause(Report& report, const std::vector<std::string>& launchers);
+
 } // namespace warplint::engine

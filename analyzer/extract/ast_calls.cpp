@@ -111,7 +111,8 @@ NodeId AstLowering::call(const clang::CallExpr& expression) {
   const auto pass = [&](bool library) {
     for (const Expr* argument : arguments) {
       // A library cannot change a const scalar, and its value may be a status that is being passed on.
-      const bool copy = library && argument->getType().isConstQualified() && argument->getType()->isScalarType();
+      const bool copy = library && !plainName(callee).contains("Symbol") && argument->getType().isConstQualified() &&
+                        argument->getType()->isScalarType();
       passed.push_back(copy ? value(argument) : lower(*argument));
     }
   };

@@ -43,6 +43,15 @@ const Expr* fixedValue(const clang::FieldDecl& field) {
 
 } // namespace
 
+bool AstLowering::lostInitializer(const clang::VarDecl& variable) const {
+  if (out_.parsed.errors.empty()) return false;
+  const Expr* initial = variable.getAnyInitializer();
+  if (initial != nullptr && initial->containsErrors()) return true;
+  const auto name = out_.tokens.indexOf(variable.getLocation());
+  return name && out_.tokens.is(*name + 1, clang::tok::equal) &&
+         (initial == nullptr || initial->getEndLoc() == variable.getLocation() || initial->getEndLoc().isInvalid());
+}
+
 NodeId AstLowering::folded(const Expr& expression) {
   const Type type = out_.typeOf(expression.getType());
   Expr::EvalResult result;
@@ -62,8 +71,14 @@ std::optional<NodeId> AstLowering::constantValue(const clang::ValueDecl& declara
                       constant);
   };
   if (declaration.isInvalidDecl()) return std::nullopt;
+  const auto unparsed = [&] {
+    return out_.unknownName(plainName(&declaration), type, out_.span(declaration.getSourceRange()));
+  };
   if (const auto* enumerator = dyn_cast<clang::EnumConstantDecl>(&declaration)) {
     if (enumerator->getDeclContext()->isDependentContext()) return std::nullopt;
+    // After an error, Clang counts on from the enumerator before.
+    const auto* all = llvm::cast<clang::EnumDecl>(enumerator->getDeclContext());
+    if (!out_.parsed.errors.empty() && declarations_.hasErrorIn(out_.span(all->getSourceRange()))) return unparsed();
     return name(out_.integer(bitsOf(enumerator->getInitVal()), type));
   }
   const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
@@ -74,6 +89,7 @@ std::optional<NodeId> AstLowering::constantValue(const clang::ValueDecl& declara
       variable->getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation)
     out_.parsed.sema.InstantiateVariableDefinition(variable->getLocation(), const_cast<clang::VarDecl*>(variable));
   const Expr* initial = variable->getAnyInitializer();
+  if (lostInitializer(*variable)) return unparsed();
   if (initial == nullptr || initial->isValueDependent()) return std::nullopt;
   const NodeId constant = folded(*initial);
   if (out_.unit.nodes[constant].op == Op::Unknown) return std::nullopt;
@@ -107,7 +123,7 @@ std::optional<NodeId> AstLowering::knownValue(const Expr& expression) {
   }
   if (subscript != nullptr) return std::nullopt;
   const auto* base = dyn_cast<clang::DeclRefExpr>(access->getBase()->IgnoreParenImpCasts());
-  if (base != nullptr && !declarations_.inProject(*base->getDecl()))
+  if (base != nullptr && isBuiltinVariable(*base->getDecl()))
     return out_.builtinVariable(plainName(base->getDecl()), plainName(field));
   const Expr* fixed = ir::isInteger(type) ? fixedValue(*field) : nullptr;
   const NodeId constant = fixed != nullptr ? folded(*fixed) : ir::kNoNode;
@@ -122,7 +138,10 @@ NodeId AstLowering::globalAddress(const clang::VarDecl& variable) {
     // The initial value is evaluated outside any call, so it cannot use locals.
     AstLowering apart(out_, declarations_);
     NodeId node = ir::kNoNode;
-    if (initial != nullptr && !initial->isValueDependent())
+    if (lostInitializer(variable))
+      node =
+          out_.unknownName(plainName(&variable), out_.typeOf(variable.getType()), out_.span(variable.getSourceRange()));
+    else if (initial != nullptr && !initial->isValueDependent())
       node = apart.lower(*initial);
     else if (initial == nullptr && variable.hasDefinition() != clang::VarDecl::DeclarationOnly &&
              ir::isInteger(out_.typeOf(variable.getType())))

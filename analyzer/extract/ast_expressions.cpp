@@ -45,7 +45,28 @@ llvm::StringRef recordName(clang::QualType type) {
 }
 
 std::string fieldName(const clang::FieldDecl& field) {
-  return plainName(&field).empty() ? "#" + std::to_string(field.getFieldIndex()) : plainName(&field).str();
+  if (plainName(&field).empty()) return "#" + std::to_string(field.getFieldIndex());
+  const auto* record = dyn_cast<clang::CXXRecordDecl>(field.getParent());
+  bool hides = false;
+  if (record != nullptr && record->hasDefinition() && record->getNumBases() != 0)
+    record->forallBases([&](const clang::CXXRecordDecl* base) {
+      hides = !base->lookup(field.getDeclName()).empty();
+      return !hides;
+    });
+  return hides ? (plainName(record) + "::" + plainName(&field)).str() : plainName(&field).str();
+}
+
+bool isBuiltinVariable(const clang::ValueDecl& declaration) {
+  const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
+  return variable != nullptr && variable->hasGlobalStorage() &&
+         variable->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, plainName(variable)) &&
+         variable->getFirstDecl()->hasExternalStorage();
+}
+
+NodeId AstLowering::rounded(const Expr& expression, NodeId value) {
+  return !onDevice_ && expression.getType()->isSpecificBuiltinType(clang::BuiltinType::Float) ? out_.single(value)
+                                                                                              : value;
 }
 
 unsigned AstLowering::newLocal(const clang::ValueDecl* declaration) {
@@ -118,7 +139,7 @@ NodeId AstLowering::variable(const clang::ValueDecl& declaration) {
     return address(binding->getBinding());
   const auto* global = dyn_cast<clang::VarDecl>(&declaration);
   if (global != nullptr && global->hasGlobalStorage()) {
-    const llvm::StringRef name = declarations_.inProject(*global) ? "" : plainName(global);
+    const llvm::StringRef name = isBuiltinVariable(*global) ? plainName(global) : "";
     if (const auto x = out_.builtinVariable(name, "x"))
       return out_.temporary(locals_, out_.dim3({*x, out_.builtinVariable(name, "y").value_or(*x),
                                                 out_.builtinVariable(name, "z").value_or(*x)}));
@@ -149,9 +170,10 @@ NodeId AstLowering::conversion(const clang::CastExpr& expression) {
   case clang::CK_NullToPointer: return out_.integer(0, Type::Pointer);
   case clang::CK_ArrayToPointerDecay:
     return out_.decay(address(operand), out_.sizeOf(expression.getType()->getPointeeType()));
+  case clang::CK_IntegralToFloating:
+  case clang::CK_FloatingCast: return rounded(expression, out_.cast(value(operand), Type::Float));
   case clang::CK_IntegralCast:
   case clang::CK_IntegralToBoolean:
-  case clang::CK_IntegralToFloating:
   case clang::CK_FloatingToIntegral:
   case clang::CK_FloatingToBoolean:
   case clang::CK_PointerToBoolean: return out_.cast(value(operand), out_.typeOf(expression.getType()));
@@ -176,7 +198,8 @@ NodeId AstLowering::update(const Expr& whole, const Expr& target, Operator op, N
                 .type = type,
                 .computation = compound != nullptr ? out_.typeOf(compound->getComputationResultType()) : type,
                 .span = out_.span(whole.getSourceRange()),
-                .value = yieldsOld ? 1 : 0};
+                .value = yieldsOld ? ir::kUpdateYieldsOld : 0};
+  if (!onDevice_ && target.getType()->isSpecificBuiltinType(clang::BuiltinType::Float)) node.value |= ir::kUpdateSingle;
   // A pointer moves by items: the third child carries their size.
   Nodes parts{address(&target), operand};
   if (type == Type::Pointer) parts.push_back(out_.integer(out_.sizeOf(target.getType()->getPointeeType())));
@@ -241,8 +264,8 @@ NodeId AstLowering::binary(const clang::BinaryOperator& expression) {
   if (!op || (*op == Operator::Sub && left.getType()->isPointerType())) return out_.unknown(type, parts);
   // Fixes edit the products of a kernel and the quotients of the host.
   const bool editable = *op == (onDevice_ ? Operator::Mul : Operator::Div);
-  return out_.binary(*op, parts[0], parts[1], expression.isComparisonOp() ? Type::Bool : type,
-                     editable ? out_.exactSpan(expression.getSourceRange()) : ir::Span{});
+  return rounded(expression, out_.binary(*op, parts[0], parts[1], expression.isComparisonOp() ? Type::Bool : type,
+                                         editable ? out_.exactSpan(expression.getSourceRange()) : ir::Span{}));
 }
 
 NodeId AstLowering::initializerList(const clang::InitListExpr& list) {

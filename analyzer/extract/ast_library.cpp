@@ -15,13 +15,17 @@ namespace {
 
 const clang::TemplateArgumentList* templateArguments(clang::QualType type) {
   const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  return instance != nullptr && instance->isInStdNamespace() ? &instance->getTemplateArgs() : nullptr;
+  return instance != nullptr && (instance->isInStdNamespace() || plainName(instance) == "host_vector")
+             ? &instance->getTemplateArgs()
+             : nullptr;
 }
 
 bool isHostVector(clang::QualType type) {
   const clang::TemplateArgumentList* arguments = templateArguments(type);
-  return arguments != nullptr && recordName(type) == "vector" &&
-         recordName(arguments->get(1).getAsType()) == "allocator" && !arguments->get(0).getAsType()->isBooleanType();
+  return arguments != nullptr && (recordName(type) == "vector" || recordName(type) == "host_vector") &&
+         arguments->size() == 2 &&
+         (recordName(arguments->get(1).getAsType()) == "allocator" || arguments->get(1).getAsType()->isVoidType()) &&
+         !arguments->get(0).getAsType()->isBooleanType();
 }
 
 std::string tupleField(std::uint64_t index) {
@@ -119,6 +123,8 @@ std::optional<NodeId> AstLowering::libraryFunction(const clang::CallExpr& whole,
   const Type type = out_.typeOf(whole.getType());
   if (arguments.size() == 1 && (name == "move" || name == "forward" || name == "as_const" || name == "addressof"))
     return address(arguments[0]);
+  if (name == "raw_pointer_cast" && arguments.size() == 1 && arguments[0]->getType()->isPointerType())
+    return value(arguments[0]);
   if (const auto test = compareText(whole, callee)) return test;
   if (name == "make_unique" || name == "make_shared") return makeOwner(whole, callee);
   if (name == "make_pair" || name == "make_tuple") return tuple(arguments);

@@ -21,6 +21,14 @@ public:
   /// What destroying the object at `object` does; kNoNode if nothing that matters.
   NodeId destroy(clang::QualType type, llvm::function_ref<NodeId()> object);
 
+  // For a function that is otherwise lowered from its tokens.
+  std::vector<ir::Local>& locals() { return locals_; }
+  void bind(const clang::ValueDecl& variable, unsigned local) { localIndices_[&variable] = local; }
+  [[nodiscard]] unsigned localOf(const clang::ValueDecl& variable) const { return localIndices_.lookup(&variable); }
+  /// An expression yields its address if it has one. `cleanups` gains what ends the variables that a statement
+  /// declares. Nothing if Clang dropped some of it.
+  std::optional<NodeId> lowerPart(const clang::Stmt& part, bool asStatement, Nodes& cleanups);
+
   std::vector<ir::Local> takeLocals() { return std::move(locals_); }
   /// Clang replaced or silently dropped part of the body.
   [[nodiscard]] bool metDamage() const { return damaged_; }
@@ -42,6 +50,7 @@ private:
   NodeId loop(const clang::Stmt& whole, NodeId condition, const clang::Stmt* body, const clang::Expr* step);
   NodeId rangeLoop(const clang::CXXForRangeStmt& statement);
   NodeId switchStatement(const clang::SwitchStmt& statement);
+  NodeId assembly(const clang::GCCAsmStmt& statement);
   NodeId condition(const clang::Stmt* declaration, const clang::Expr* test);
   void constructMembers(const clang::CXXConstructorDecl& constructor, Nodes& steps);
   void destroyMembers(const clang::CXXRecordDecl& record, Nodes& steps);
@@ -58,6 +67,8 @@ private:
   NodeId variable(const clang::ValueDecl& declaration);
   NodeId memberAccess(const clang::MemberExpr& expression);
   NodeId conversion(const clang::CastExpr& expression);
+  /// Rounds to single precision on the host, where sizes are computed, if that is the expression's type.
+  NodeId rounded(const clang::Expr& expression, NodeId value);
   NodeId unary(const clang::UnaryOperator& expression);
   NodeId binary(const clang::BinaryOperator& expression);
   NodeId update(const clang::Expr& whole, const clang::Expr& target, ir::Operator op, NodeId operand, bool yieldsOld);
@@ -70,6 +81,8 @@ private:
 
   // ast_constants.cpp
   std::optional<NodeId> knownValue(const clang::Expr& expression);
+  /// Clang drops an initializer that has an error, and the variable then looks as if it had none.
+  [[nodiscard]] bool lostInitializer(const clang::VarDecl& variable) const;
   NodeId folded(const clang::Expr& expression);
 
   // ast_calls.cpp
@@ -124,7 +137,9 @@ private:
 
 /// The name of a class, without namespaces and template arguments.
 llvm::StringRef recordName(clang::QualType type);
-/// Fields of closures and anonymous members have no name of their own.
+/// Whether it is threadIdx or one of its kind, which projects declare again for their editors.
+bool isBuiltinVariable(const clang::ValueDecl& declaration);
+/// Fields of closures and anonymous members have no name of their own, and one may hide a base's.
 std::string fieldName(const clang::FieldDecl& field);
 
 } // namespace warplint::extract

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTLambda.h>
+#include <llvm/Support/Regex.h>
 
 namespace warplint::extract {
 using clang::Stmt;
@@ -25,6 +26,24 @@ NodeId AstLowering::lowerFunction(const clang::FunctionDecl& function) {
   steps.clear();
   destroyMembers(*method->getParent(), steps);
   return out_.add({.op = Op::Cleanup}, {body, out_.add({.op = Op::Block}, steps)});
+}
+
+std::optional<NodeId> AstLowering::lowerPart(const Stmt& part, bool asStatement, Nodes& cleanups) {
+  Nodes steps;
+  Nodes actions;
+  if (const auto* declarations = dyn_cast<clang::DeclStmt>(&part)) {
+    for (const clang::Decl* each : declarations->decls()) {
+      const auto& variable = cast<clang::VarDecl>(*each);
+      steps.push_back(declare(variable));
+      if (const NodeId action = destroy(variable.getType(), [&] { return out_.local(localOf(variable)); }))
+        actions.push_back(action);
+    }
+  } else {
+    steps.push_back(asStatement ? statement(&part) : lower(cast<clang::Expr>(part)));
+  }
+  if (std::exchange(damaged_, false)) return std::nullopt;
+  llvm::append_range(cleanups, actions);
+  return steps.size() == 1 ? steps.front() : out_.add({.op = Op::Sequence}, steps);
 }
 
 void AstLowering::constructMembers(const clang::CXXConstructorDecl& constructor, Nodes& steps) {
@@ -60,14 +79,17 @@ NodeId AstLowering::destroy(clang::QualType type, llvm::function_ref<NodeId()> o
   const auto callTo = [&](std::uint32_t function, llvm::ArrayRef<NodeId> arguments) {
     return out_.add({.op = Op::Call, .detail = 1, .value = function}, arguments);
   };
-  const auto mayWait = [&] { return callTo(declarations_.undeclared(ir::kLibraryWait, ir::Provenance::Library), {}); };
+  const auto library = [&](const char* name) {
+    return callTo(declarations_.undeclared(name, ir::Provenance::Library), {});
+  };
   if (declarations_.inProject(*record->getDefinition())) {
     if (record->hasTrivialDestructor()) return ir::kNoNode;
     const clang::CXXDestructorDecl* destructor = record->getDestructor();
     return destructor != nullptr ? callTo(declarations_.function(*destructor), object()) : ir::kNoNode;
   }
   const llvm::StringRef name = plainName(record);
-  if (name == "device_vector" || name == "universal_vector" || name == "shared_ptr") return mayWait();
+  if (name == "device_vector" || name == "universal_vector") return library(ir::kFreeDeviceMemory);
+  if (name == "shared_ptr") return library(ir::kUnseenDeleter);
   const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
   if (instance == nullptr || (name != "unique_ptr" && name != "vector" && name != "optional")) return ir::kNoNode;
   const clang::TemplateArgumentList& arguments = instance->getTemplateArgs();
@@ -79,10 +101,9 @@ NodeId AstLowering::destroy(clang::QualType type, llvm::function_ref<NodeId()> o
   if (deleter != nullptr && deleter->hasDefinition() && declarations_.inProject(*deleter))
     for (const clang::CXXMethodDecl* method : deleter->methods())
       if (method->getOverloadedOperator() == clang::OO_Call && method->isInstance())
-        return out_.add({.op = Op::Block}, {callTo(declarations_.function(*method),
-                                                   {out_.unknown(Type::Pointer), out_.load(object(), Type::Pointer)}),
-                                            mayWait()});
-  if (policy != "default_delete" && policy != "allocator") return mayWait();
+        return callTo(declarations_.function(*method),
+                      {out_.unknown(Type::Pointer), out_.load(object(), Type::Pointer)});
+  if (policy != "default_delete" && policy != "allocator") return library(ir::kUnseenDeleter);
   if (name == "unique_ptr")
     return destroy(arguments[0].getAsType(), [&] { return out_.load(object(), Type::Pointer); });
   return destroy(arguments[0].getAsType(), [&] { return out_.unknown(Type::Pointer); });
@@ -101,13 +122,15 @@ NodeId AstLowering::callDeleter(const clang::VarDecl& owner, Nodes& steps) {
 }
 
 std::int64_t AstLowering::label(const void* target) {
-  return labels_.try_emplace(target, labels_.size()).first->second;
+  // Apart from the numbers that the token lowering gives to its labels in the same function.
+  constexpr std::size_t kFirst = 1U << 24U;
+  return labels_.try_emplace(target, kFirst + labels_.size()).first->second;
 }
 
 const Stmt* AstLowering::withoutLabels(const Stmt* statement, Nodes& labels) {
   while (true) {
     if (const auto* labelled = llvm::dyn_cast_or_null<clang::LabelStmt>(statement)) {
-      labels.push_back(out_.add({.op = Op::Label, .value = label(labelled->getDecl())}));
+      labels.push_back(out_.add({.op = Op::Label, .detail = 1, .value = label(labelled->getDecl())}));
       statement = labelled->getSubStmt();
     } else if (const auto* option = llvm::dyn_cast_or_null<clang::SwitchCase>(statement)) {
       labels.push_back(out_.add({.op = Op::Label, .value = label(option)}));
@@ -148,11 +171,11 @@ NodeId AstLowering::block(llvm::ArrayRef<const Stmt*> statements) {
     }
   }
   while (!actions.empty()) {
-    const NodeId body = out_.add({.op = Op::Block}, scopes.back());
+    const NodeId body = out_.block(scopes.back());
     scopes.pop_back();
     scopes.back().push_back(out_.add({.op = Op::Cleanup}, {body, actions.pop_back_val()}));
   }
-  return out_.add({.op = Op::Block}, scopes.back());
+  return out_.block(scopes.back());
 }
 
 NodeId AstLowering::declare(const clang::VarDecl& variable) {
@@ -160,6 +183,7 @@ NodeId AstLowering::declare(const clang::VarDecl& variable) {
   const clang::Expr* initial = variable.getInit();
   const ir::Span span = out_.span({variable.getLocation(), variable.getEndLoc()});
   const ir::Node node{.op = Op::Declare, .span = span, .value = index};
+  damaged_ |= lostInitializer(variable);
   if (initial == nullptr) return out_.add(node);
   const auto* construction = dyn_cast<clang::CXXConstructExpr>(initial->IgnoreImplicit());
   if (construction != nullptr && !variable.getType()->isReferenceType() &&
@@ -188,7 +212,7 @@ NodeId AstLowering::ifStatement(const clang::IfStmt& statement) {
 NodeId AstLowering::loop(const Stmt& whole, NodeId condition, const Stmt* body, const clang::Expr* step) {
   const NodeId inside = statement(body);
   const ir::Node node{.op = Op::Loop,
-                      .detail = static_cast<std::uint8_t>(llvm::isa<clang::DoStmt>(whole) ? 1 : 0),
+                      .detail = llvm::isa<clang::DoStmt>(whole) ? ir::kLoopBodyFirst : std::uint8_t{0},
                       .span = out_.span(clang::SourceRange(whole.getBeginLoc()))};
   return out_.add(node, {condition, inside, step != nullptr ? discarded(step) : ir::kNoNode});
 }
@@ -235,6 +259,35 @@ NodeId AstLowering::switchStatement(const clang::SwitchStmt& statement) {
     parts.push_back(out_.add({.op = Op::Case, .value = label(option)}, bounds));
   }
   return out_.add({.op = Op::Block}, {start, out_.add({.op = Op::Switch}, parts)});
+}
+
+/// Assembly that only computes registers from registers is an unknown function. Other PTX counts as a library's code,
+/// which may use the thread's position, memory and other threads; only a call in it leaves a gap.
+NodeId AstLowering::assembly(const clang::GCCAsmStmt& statement) {
+  const std::string text = statement.getAsmString();
+  static const llvm::Regex kReachesOut(R"(\[|%%?[a-zA-Z]|sync|bar|vote|shfl|exit|trap|call|cp\.)");
+  const bool computes = statement.getNumOutputs() != 0 && !kReachesOut.match(text);
+  Nodes operands;
+  for (const clang::Expr* input : statement.inputs()) operands.push_back(value(input));
+  for (unsigned i = 0; i < statement.getNumOutputs(); ++i)
+    if (statement.isOutputPlusConstraint(i)) operands.push_back(value(statement.getOutputExpr(i)));
+  Nodes steps;
+  for (const clang::Expr* output : statement.outputs())
+    steps.push_back(
+        out_.add({.op = Op::Store}, {address(output), out_.unknown(out_.typeOf(output->getType()), operands)}));
+  if (!computes && onDevice_ && text.find("call") == std::string::npos) {
+    const bool waits = text.find("bar.") != std::string::npos || text.find("barrier") != std::string::npos;
+    const std::uint32_t callee =
+        declarations_.undeclared(waits ? "__nvvm::sync" : "__nvvm::assembly", ir::Provenance::Library);
+    steps.push_back(
+        out_.add({.op = Op::Call, .span = out_.span(clang::SourceRange(statement.getBeginLoc())), .value = callee}));
+    return out_.add({.op = Op::Block}, steps);
+  }
+  if (computes) return out_.add({.op = Op::Block}, steps);
+  return out_.add({.op = Op::Unknown,
+                   .detail = ir::kUnknownAssembly,
+                   .span = out_.span(clang::SourceRange(statement.getBeginLoc()))},
+                  steps);
 }
 
 /// A use of an invalid declaration drops its statement without a word, so the tokens between statements are checked.
@@ -307,12 +360,7 @@ NodeId AstLowering::statement(const Stmt* statement) {
       parts.push_back(this->statement(attempt.getHandler(i)->getHandlerBlock()));
     return out_.add({.op = Op::Try}, parts);
   }
-  case Stmt::GCCAsmStmtClass: {
-    Nodes parts;
-    for (const clang::Expr* output : cast<clang::GCCAsmStmt>(statement)->outputs())
-      parts.push_back(out_.add({.op = Op::Store}, {address(output), out_.unknown(out_.typeOf(output->getType()))}));
-    return out_.add({.op = Op::Unknown, .detail = ir::kUnknownAssembly}, parts);
-  }
+  case Stmt::GCCAsmStmtClass: return assembly(cast<clang::GCCAsmStmt>(*statement));
   case Stmt::NullStmtClass:
     // It also stands in for a branch that did not parse, or that `if constexpr` discarded.
     if (const auto index = out_.parsed.errors.empty() ? std::nullopt : out_.tokens.indexOf(statement->getBeginLoc()))

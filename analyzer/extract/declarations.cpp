@@ -4,25 +4,20 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/xxhash.h>
 
 namespace warplint::extract {
 using clang::FunctionDecl;
 namespace {
 
-// Instantiation is most of what extraction costs, and further copies of one template rarely tell anything new.
-constexpr unsigned kHostInstantiations = 48;
-constexpr unsigned kKernelInstantiations = 3;
-constexpr unsigned kDeviceHelperInstantiations = 8;
-constexpr unsigned kDeviceTokenBudget = 12000;
+// Instantiation is most of what extraction costs. Past these limits, a function leaves a gap.
+constexpr unsigned kHostInstantiations = 256;      ///< Of one template.
+constexpr unsigned kDeviceTokenBudget = 3'000'000; ///< For all templates of a unit.
 constexpr unsigned kSmallBodyTokens = 200;
 
 template <typename Attribute> bool hasExplicit(const clang::Decl& declaration) {
   return llvm::any_of(declaration.getMostRecentDecl()->specific_attrs<Attribute>(),
                       [](const Attribute* attribute) { return !attribute->isImplicit(); });
-}
-
-bool isKernel(const FunctionDecl& declaration) {
-  return declaration.getMostRecentDecl()->hasAttr<clang::CUDAGlobalAttr>();
 }
 
 bool isDeviceOnly(const FunctionDecl& declaration) {
@@ -45,6 +40,22 @@ std::string signatureOf(const FunctionDecl& declaration, const std::string& qual
   for (const clang::ParmVarDecl* parameter : declaration.parameters())
     out << parameter->getType().getCanonicalType().getUnqualifiedType().getAsString(policy) << ',';
   return text;
+}
+
+std::string parameterTypes(const FunctionDecl& declaration) {
+  std::string text = "(";
+  for (const clang::ParmVarDecl* parameter : declaration.parameters())
+    text += parameter->getType().getCanonicalType().getAsString(declaration.getASTContext().getPrintingPolicy()) + ',';
+  return text + ')';
+}
+
+std::uint64_t identityOf(const FunctionDecl& declaration, ir::Span span) {
+  std::string text = std::to_string(span.begin);
+  llvm::raw_string_ostream out(text);
+  for (const FunctionDecl* each = &declaration; each != nullptr;
+       each = llvm::dyn_cast_or_null<FunctionDecl>(each->getParentFunctionOrMethod()))
+    each->getNameForDiagnostic(out, declaration.getASTContext().getPrintingPolicy(), true);
+  return llvm::xxh3_64bits(text);
 }
 
 std::uint64_t writtenArguments(const FunctionDecl& declaration) {
@@ -87,6 +98,10 @@ std::string qualifiedName(const clang::NamedDecl& declaration) {
       name.insert(0, outer.str() + "::");
   }
   return name;
+}
+
+bool isKernel(const FunctionDecl& declaration) {
+  return declaration.getMostRecentDecl()->hasAttr<clang::CUDAGlobalAttr>();
 }
 
 bool runsOnDevice(const FunctionDecl& declaration) {
@@ -155,9 +170,12 @@ ir::Function Declarations::describe(const FunctionDecl& declaration) {
   function.instance = declaration.isTemplateInstantiation();
   if (declaration.getBuiltinID() != 0 || !inProject(pattern)) {
     function.provenance = ir::Provenance::Library;
+    if (function.qualified.starts_with("thrust::")) function.types = parameterTypes(declaration);
     return function;
   }
   function.span = builder_.span(pattern.getSourceRange());
+  if (function.kernel || (function.lambda && runsOnDevice(declaration)))
+    function.identity = identityOf(declaration, function.span);
   // Every unit makes its own copy of an inline function or an implicit instantiation.
   const bool copied = pattern.isThisDeclarationADefinition() &&
                       (declaration.isTemplateInstantiation()
@@ -180,17 +198,18 @@ bool Declarations::worthLowering(const FunctionDecl& declaration, const BodyToke
 }
 
 const FunctionDecl* Declarations::instantiated(const FunctionDecl& declaration) {
+  // A use inside a template does not make Clang define an implicit member.
+  if (declaration.isDefaulted() && !declaration.isDeleted() && !declaration.hasBody())
+    builder_.parsed.sema.MarkFunctionReferenced(declaration.getLocation(), const_cast<FunctionDecl*>(&declaration));
   if (const FunctionDecl* definition = declaration.getDefinition()) return definition;
   const FunctionDecl& pattern = patternOf(declaration);
   if (!declaration.isTemplateInstantiation() || !pattern.hasBody() || pattern.isInvalidDecl()) return nullptr;
-  unsigned limit = kHostInstantiations;
-  if (const BodyTokens* body = tokensOf(declaration); isDeviceOnly(declaration) && body != nullptr) {
-    limit = isKernel(declaration) ? kKernelInstantiations : kDeviceHelperInstantiations;
-    const bool needed = (body->launches || builder_.tokens.mentions(body->body, "printf"));
-    if (!needed && deviceTokens_ > kDeviceTokenBudget) return nullptr;
-    if (instantiations_[&pattern] < limit) deviceTokens_ += body->body.size();
+  const BodyTokens* body = runsOnDevice(declaration) ? tokensOf(declaration) : nullptr;
+  if (body != nullptr ? (deviceTokens_ += body->body.size()) > kDeviceTokenBudget
+                      : ++instantiations_[&pattern] > kHostInstantiations) {
+    overLimit_.insert(&declaration);
+    return nullptr;
   }
-  if (++instantiations_[&pattern] > limit) return nullptr;
   // Sema instantiates in place.
   builder_.parsed.sema.InstantiateFunctionDefinition(pattern.getLocation(), const_cast<FunctionDecl*>(&declaration));
   return declaration.getDefinition();
@@ -213,6 +232,8 @@ std::uint32_t Declarations::function(const FunctionDecl& declaration) {
     function.provenance = ir::Provenance::Inert;
     return index;
   }
+  function.ofOtherSide = builder_.parsed.skipsKernels && function.kernel && (body == nullptr || !body->launches);
+  if (function.ofOtherSide) return index;
   if (body != nullptr) lowered_.insert(body);
   pending_.push_back({index, &declaration, body});
   return index;
@@ -256,8 +277,9 @@ std::pair<std::uint32_t, bool> Declarations::global(const clang::VarDecl& variab
                     .span = builder_.span((definition != nullptr ? *definition : latest).getSourceRange()),
                     .constant = latest.getType().isConstant(builder_.context),
                     .bytes = static_cast<std::uint64_t>(builder_.sizeOf(latest.getType()))};
-  global.exposed = latest.isExternallyVisible() && !latest.isStaticLocal() &&
-                   (definition == nullptr || latest.getPreviousDecl() != nullptr || latest.isInline());
+  global.external = latest.isExternallyVisible() && !latest.isStaticLocal();
+  global.exposed =
+      global.external && (definition == nullptr || latest.getPreviousDecl() != nullptr || latest.isInline());
   if (latest.hasAttr<clang::CUDASharedAttr>())
     global.space = latest.hasExternalStorage() ? ir::Space::DynamicShared : ir::Space::Shared;
   else if (hasExplicit<clang::CUDADeviceAttr>(latest) || hasExplicit<clang::CUDAConstantAttr>(latest))

@@ -36,6 +36,9 @@ public:
   [[nodiscard]] bool isLowered(const BodyTokens& body) const { return lowered_.contains(&body); }
   /// Null if it has no body, or is one instantiation too many.
   const clang::FunctionDecl* instantiated(const clang::FunctionDecl& declaration);
+  [[nodiscard]] bool isOverLimit(const clang::FunctionDecl& declaration) const {
+    return overLimit_.contains(&declaration);
+  }
   bool inProject(const clang::Decl& declaration) { return builder_.fileOf(declaration.getLocation()) != 0; }
   [[nodiscard]] bool hasErrorIn(ir::Span span);
   [[nodiscard]] llvm::ArrayRef<const clang::CXXMethodDecl*> overriders(const clang::CXXMethodDecl& method) const;
@@ -55,6 +58,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl*, unsigned> instantiations_;
   llvm::DenseMap<const clang::Decl*, llvm::SmallVector<const clang::CXXMethodDecl*, 2>> overriders_;
   llvm::DenseSet<const BodyTokens*> lowered_;
+  llvm::DenseSet<const clang::FunctionDecl*> overLimit_;
   std::deque<PendingBody> pending_;
   std::vector<ir::Span> errors_;
   std::vector<ir::Span> inactive_;
@@ -63,6 +67,7 @@ private:
 
 std::string qualifiedName(const clang::NamedDecl& declaration);
 llvm::StringRef plainName(const clang::NamedDecl* declaration);
+bool isKernel(const clang::FunctionDecl& declaration);
 /// Explicitly marked for the device, or a lambda inside such a function.
 bool runsOnDevice(const clang::FunctionDecl& declaration);
 const clang::FunctionDecl& patternOf(const clang::FunctionDecl& declaration);

@@ -92,10 +92,12 @@ private:
   [[nodiscard]] bool isEntry(const Definition& definition) const {
     const FunctionDecl& function = *definition.function;
     const bool inMainFile = builder_.sources.isInMainFile(patternOf(function).getLocation());
+    const bool linkable = inMainFile && function.isExternallyVisible() && !function.isInlined();
     if (!function.isTemplateInstantiation())
-      return definition.body->launches || (inMainFile && !runsOnDevice(function));
+      return definition.body->launches || linkable || (inMainFile && !runsOnDevice(function));
     if (function.getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition)
-      return definition.body->launches || (inMainFile && definition.body->effectful && !runsOnDevice(function));
+      return definition.body->launches ||
+             (runsOnDevice(function) ? isKernel(function) : inMainFile && definition.body->effectful);
     const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
     return definition.body->launches && method != nullptr && method->isVirtual() &&
            function.getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation;
@@ -160,6 +162,7 @@ private:
     function.locals = std::move(locals);
     function.recovered = recovered;
     function.damaged = damaged;
+    function.overLimit = declaration != nullptr && declarations_.isOverLimit(*declaration);
     if (declaration == nullptr)
       function.parameters =
           static_cast<std::uint32_t>(builder_.tokens.split(builder_.tokens.inside(pending.tokens->parameters)).size());

@@ -30,6 +30,7 @@ struct ParsedUnit {
   const std::vector<clang::SourceRange>& inactive;
   /// Location::file for a project file; empty for system headers, built-in headers and buffers. Cheap to call.
   std::function<const std::string&(clang::FileID)> projectPath;
+  bool skipsKernels = false; ///< Another pass has read them.
 };
 
 /// Fills everything but Unit::request and Unit::outcome.

@@ -1,6 +1,7 @@
 #include "extract/token_lowering.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace warplint::extract {
 namespace tok = clang::tok;
@@ -57,7 +58,8 @@ TokenLowering::Operand TokenLowering::declared(const clang::NamedDecl& declarati
     return plain(out_.add({.op = Op::Function, .type = Type::Pointer, .value = declarations_.function(*function)}),
                  Type::Pointer);
   const auto* valued = dyn_cast<clang::ValueDecl>(&declaration);
-  if (valued == nullptr || valued->isInvalidDecl()) return plain(out_.unknown(Type::Other), Type::Other);
+  if (valued == nullptr) return plain(out_.unknown(Type::Other), Type::Other);
+  if (valued->isInvalidDecl()) return undeclaredValue(plainName(valued), out_.span(valued->getSourceRange()));
   const Shape shape = shapeOf(valued->getType());
   if (const auto constant = ast_.constantValue(*valued)) return plain(*constant, shape.type);
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function_);
@@ -83,9 +85,16 @@ TokenLowering::Operand TokenLowering::named(TokenRange& rest) {
   if (!rest.empty() && tokens_.is(rest.begin, tok::l_paren)) return call(name, std::nullopt, rest);
   if (name.found.size() == 1) return declared(*name.found.front());
   if (!name.found.empty() || !name.templateArguments.empty()) return plain(out_.unknown(Type::Other), Type::Other);
-  // An undeclared constant has one value, whatever it is, wherever it is named.
-  const std::uint32_t constant = declarations_.undeclared(name.text, ir::Provenance::Library, true);
-  return plain(out_.add({.op = Op::Call, .value = constant}), Type::Other);
+  return undeclaredValue(name.text, out_.span(TokenRange{name.last, name.last + 1}));
+}
+
+/// It has one value, whatever that is, wherever it is named. That of a constant could have been known, and is a gap.
+TokenLowering::Operand TokenLowering::undeclaredValue(llvm::StringRef name, ir::Span span) {
+  const bool constant =
+      name.size() > 1 && !name.contains("::") && (name.upper() == name || (name[0] == 'k' && llvm::isUpper(name[1])));
+  if (constant) return plain(out_.unknownName(name, Type::Other, span), Type::Other);
+  return plain(out_.add({.op = Op::Call, .value = declarations_.undeclared(name, ir::Provenance::Library, true)}),
+               Type::Other);
 }
 
 TokenLowering::Operand TokenLowering::callDeclared(const clang::FunctionDecl& callee, const Name& name, Nodes passed,

@@ -70,6 +70,7 @@ NodeId TokenLowering::convert(const Operand& operand, Shape shape) {
 
 TokenLowering::Operand TokenLowering::expression(TokenRange range) {
   if (range.empty()) return {};
+  if (const auto operand = intactExpression(range)) return *operand;
   const TokenRange whole = range;
   Operand result = assignment(range);
   if (range.empty()) return result;
@@ -101,7 +102,7 @@ TokenLowering::Operand TokenLowering::update(const Operand& target, Operator op,
                       .type = type,
                       .computation = commonType(type, out_.unit.nodes[operand].type),
                       .span = out_.span(whole),
-                      .value = yieldsOld ? 1 : 0};
+                      .value = yieldsOld ? ir::kUpdateYieldsOld : 0};
   Nodes parts{address(target), operand};
   if (type == Type::Pointer) parts.push_back(out_.integer(out_.sizeOf(target.shape.known)));
   return {out_.add(node, parts), !yieldsOld, target.shape};

@@ -27,10 +27,17 @@ bool hasEffect(llvm::StringRef name) {
 
 bool isLaunchApi(llvm::StringRef name) {
   if (!name.starts_with("cu")) return false;
-  static constexpr std::array kNames{"cudaLaunchKernel",         "cudaLaunchKernelEx",          "cudaLaunchKernelExC",
-                                     "cuLaunchKernel",           "cudaLaunchCooperativeKernel", "cuLaunchKernelEx",
-                                     "cuLaunchCooperativeKernel"};
+  static constexpr std::array kNames{"cudaLaunchKernel",
+                                     "cudaLaunchKernelEx",
+                                     "cudaLaunchKernelExC",
+                                     "cuLaunchKernel",
+                                     "cudaLaunchCooperativeKernel",
+                                     "cuLaunchKernelEx",
+                                     "cuLaunchCooperativeKernel",
+                                     "cudaGraphAddKernelNode",
+                                     "cuGraphAddKernelNode"};
   name.consume_back("_ptsz");
+  name.consume_back("_v2");
   return llvm::is_contained(kNames, name);
 }
 
@@ -172,7 +179,8 @@ void TokenIndex::findLaunches() {
     LaunchTokens launch{.marker = i, .chevrons = false, .whole = {i, skip(open)}, .arguments = open};
     launch.configuration = split(inside(open));
     const unsigned kernel = word(i).contains("Ex") ? 1 : 0;
-    if (kernel < launch.configuration.size()) launch.kernel = launch.configuration[kernel];
+    if (kernel < launch.configuration.size() && !word(i).contains("Graph"))
+      launch.kernel = launch.configuration[kernel];
     launches_.push_back(std::move(launch));
   }
 }

@@ -1,8 +1,11 @@
-// Lowers a function from its tokens, for code that Clang could not keep: a header is missing, or a template has no
-// arguments. Names are looked up in the AST where it has them; what cannot be understood becomes an unknown value.
+// Lowers a function that Clang could not keep whole: a header is missing, or a template has no arguments. Each
+// statement and expression that Clang did keep is left to AstLowering, and only the rest is read from its tokens. What
+// cannot be understood becomes an unknown value.
 #pragma once
 
 #include "extract/ast_lowering.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
 
 namespace warplint::extract {
 
@@ -51,6 +54,17 @@ private:
     std::vector<TokenRange> templateArguments;
   };
 
+  using Scope = llvm::StringMap<Variable>;
+
+  // token_intact.cpp
+  void indexSyntax(const clang::Stmt& statement);
+  [[nodiscard]] bool isIntact(const clang::Stmt& statement);
+  /// Ties the locals that it names, and does not declare itself, to those in scope. False if one cannot be.
+  bool bindVariables(const clang::Stmt& statement, llvm::SmallPtrSetImpl<const clang::Decl*>& own);
+  std::optional<NodeId> lowerIntact(const clang::Stmt& part, TokenRange range, bool asStatement);
+  std::optional<NodeId> intactStatement(TokenRange& rest);
+  std::optional<Operand> intactExpression(TokenRange range);
+
   // token_statements.cpp
   NodeId block(TokenRange range);
   NodeId statement(TokenRange& rest);
@@ -61,11 +75,15 @@ private:
   NodeId simpleStatement(TokenRange range);
   NodeId condition(TokenRange range);
   std::optional<NodeId> declaration(TokenRange range);
+  /// Null unless the number of arguments picks one of a project's class that does something.
+  const clang::CXXConstructorDecl* onlyConstructor(const Shape& shape, std::size_t arguments);
   NodeId declarator(TokenRange range, Shape shape);
   NodeId initialValue(Shape shape, TokenRange arguments);
   unsigned declareVariable(llvm::StringRef name, Shape shape);
-  /// Declares the parameters between these parentheses, and returns their locals.
-  std::vector<unsigned> declareParameters(unsigned open);
+  /// Declares the parameters between these parentheses, and returns them.
+  std::vector<Variable> declareParameters(unsigned open, bool keepsReferences);
+  /// Notes what a lambda's names mean where it is written, and returns the steps that copy what it captures by value.
+  Nodes capture(unsigned introducer);
   NodeId inlineLambda(unsigned introducer, llvm::ArrayRef<Operand> arguments);
   [[nodiscard]] std::optional<unsigned> lambdaBody(unsigned introducer) const;
 
@@ -103,6 +121,7 @@ private:
   // token_calls.cpp
   Operand named(TokenRange& rest);
   Operand declared(const clang::NamedDecl& declaration);
+  Operand undeclaredValue(llvm::StringRef name, ir::Span span);
   Operand launch(const Operand& kernel, TokenRange& rest);
   Operand call(const Name& name, std::optional<Operand> object, TokenRange& rest);
   Operand callDeclared(const clang::FunctionDecl& callee, const Name& name, Nodes passed,
@@ -117,8 +136,13 @@ private:
   const clang::FunctionDecl* function_;
   const clang::DeclContext* scope_ = nullptr; ///< Where names are looked up.
   AstLowering ast_;
-  std::vector<ir::Local> locals_;
-  std::vector<llvm::StringMap<Variable>> scopes_;
+  std::vector<ir::Local>& locals_ = ast_.locals();
+  std::vector<Scope> scopes_;
+  llvm::DenseMap<unsigned, Scope> captures_; ///< By the lambda's `[`.
+  /// What Clang kept, by its first token: the outermost statement, and the expressions from the outside in.
+  llvm::DenseMap<clang::SourceLocation, const clang::Stmt*> statements_;
+  llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<const clang::Expr*, 2>> expressions_;
+  llvm::DenseMap<const clang::Stmt*, bool> intact_;
   std::vector<Nodes> cases_; ///< For each switch that is open.
   Nodes cleanups_;           ///< The destructor calls that the last statement made due.
   llvm::StringMap<std::int64_t> labels_;

@@ -1,6 +1,7 @@
 #include "extract/token_lowering.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/ADT/ScopeExit.h>
 
 namespace warplint::extract {
@@ -37,9 +38,10 @@ NodeId TokenLowering::lowerFunction(const BodyTokens& body) {
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function_);
   if (method != nullptr && method->isInstance()) locals_.push_back({"this", Type::Pointer});
   if (function_ == nullptr) {
-    declareParameters(body.parameters);
+    declareParameters(body.parameters, false); // Its callers know no better than to pass values.
   } else {
     const clang::FunctionDecl& pattern = patternOf(*function_);
+    if (pattern.getBody() != nullptr) indexSyntax(*pattern.getBody());
     for (const auto [index, parameter] : llvm::enumerate(function_->parameters())) {
       // Only the definition has the names that the body uses, and an invalid parameter's type is made up.
       const clang::ParmVarDecl* written = index < pattern.getNumParams() ? pattern.getParamDecl(index) : nullptr;
@@ -62,15 +64,40 @@ unsigned TokenLowering::declareVariable(llvm::StringRef name, Shape shape) {
   return index;
 }
 
-std::vector<unsigned> TokenLowering::declareParameters(unsigned open) {
-  std::vector<unsigned> declared;
+std::vector<TokenLowering::Variable> TokenLowering::declareParameters(unsigned open, bool keepsReferences) {
+  std::vector<Variable> declared;
   for (TokenRange parameter : tokens_.split(tokens_.inside(open))) {
     Shape shape = readType(parameter, true).value_or(Shape{});
     readPointers(parameter, shape);
-    shape.reference = false; // Callers that know no better pass values.
-    declared.push_back(declareVariable(parameter.empty() ? "" : tokens_.word(parameter.begin), shape));
+    shape.reference &= keepsReferences;
+    declared.push_back({declareVariable(parameter.empty() ? "" : tokens_.word(parameter.begin), shape), shape});
   }
   return declared;
+}
+
+Nodes TokenLowering::capture(unsigned introducer) {
+  const TokenRange list = tokens_.inside(introducer);
+  const auto isCopied = [&](llvm::StringRef name) {
+    for (unsigned i = list.begin; i < list.end; ++i)
+      if (tokens_.word(i) == name) return !tokens_.is(i - 1, tok::amp);
+    return tokens_.is(list.begin, tok::equal);
+  };
+  Scope scope;
+  Nodes steps;
+  const TokenRange body = tokens_.inside(lambdaBody(introducer).value_or(introducer));
+  for (unsigned i = body.begin; i < body.end; ++i) {
+    const llvm::StringRef name = tokens_.word(i);
+    const Variable* outer = tokens_.is(i, tok::identifier) && !scope.contains(name) ? findVariable(name) : nullptr;
+    if (outer == nullptr) continue;
+    Variable& inner = scope[name] = *outer;
+    if (!isCopied(name) || inner.lambda || inner.shape.reference) continue;
+    const NodeId copy = out_.load(out_.local(inner.local), inner.shape.type);
+    inner.local = static_cast<unsigned>(locals_.size());
+    locals_.push_back({"", inner.shape.type});
+    steps.push_back(out_.add({.op = Op::Declare, .value = inner.local}, copy));
+  }
+  captures_[introducer] = std::move(scope);
+  return steps;
 }
 
 std::optional<unsigned> TokenLowering::lambdaBody(unsigned introducer) const {
@@ -84,15 +111,21 @@ std::optional<unsigned> TokenLowering::lambdaBody(unsigned introducer) const {
 NodeId TokenLowering::inlineLambda(unsigned introducer, llvm::ArrayRef<Operand> arguments) {
   const auto body = lambdaBody(introducer);
   if (!body || ++inlined_ > kMostInlinedLambdas) return out_.unknown(Type::Other);
-  const Nodes given = values(arguments);
-  scopes_.emplace_back();
+  // A lambda among the arguments is lowered here, in the caller's scope.
+  std::vector<Operand> given(arguments.begin(), arguments.end());
+  for (Operand& each : given)
+    if (each.lambda) each = plain(value(each), Type::Other);
+  scopes_.push_back(captures_.lookup(introducer));
   Nodes steps;
   unsigned open = tokens_.skip(introducer);
   while (tokens_.is(open, tok::kw___attribute)) open = tokens_.skip(open + 1);
   if (tokens_.is(open, tok::l_paren))
-    for (const auto [index, local] : llvm::enumerate(declareParameters(open)))
-      steps.push_back(out_.add({.op = Op::Declare, .value = local},
-                               index < given.size() ? given[index] : out_.unknown(locals_[local].type)));
+    for (const auto [index, parameter] : llvm::enumerate(declareParameters(open, true))) {
+      const NodeId initial = index >= given.size()       ? out_.unknown(locals_[parameter.local].type)
+                             : parameter.shape.reference ? address(given[index])
+                                                         : convert(given[index], parameter.shape);
+      steps.push_back(out_.add({.op = Op::Declare, .value = parameter.local}, initial));
+    }
   steps.push_back(block(tokens_.inside(*body)));
   scopes_.pop_back();
   // The host never runs the body of a device lambda.
@@ -114,7 +147,7 @@ NodeId TokenLowering::block(TokenRange range) {
   }
   cleanups_.clear();
   scopes_.pop_back();
-  return out_.add({.op = Op::Block}, steps);
+  return out_.block(steps);
 }
 
 NodeId TokenLowering::condition(TokenRange range) {
@@ -191,7 +224,7 @@ NodeId TokenLowering::keywordStatement(TokenRange& rest) {
     const NodeId test = valueOf(tokens_.inside(rest.begin + 1));
     rest.begin = tokens_.skip(rest.begin + 1);
     if (tokens_.is(rest.begin, tok::semi)) ++rest.begin;
-    return out_.add({.op = Op::Loop, .detail = 1}, {test, body, ir::kNoNode});
+    return out_.add({.op = Op::Loop, .detail = ir::kLoopBodyFirst}, {test, body, ir::kNoNode});
   }
   default: {
     ++rest.begin;
@@ -210,6 +243,7 @@ NodeId TokenLowering::statement(TokenRange& rest) {
   if (rest.empty()) return ir::kNoNode;
   ++depth_;
   const llvm::scope_exit leave([this] { --depth_; });
+  if (const auto node = intactStatement(rest)) return *node;
   const unsigned start = rest.begin;
   const clang::Token& token = tokens_[start];
   const auto labelNamed = [&](unsigned index) {
@@ -240,7 +274,7 @@ NodeId TokenLowering::statement(TokenRange& rest) {
   }
   if (token.is(tok::identifier) && tokens_.is(start + 1, tok::colon)) {
     rest.begin += 2;
-    return out_.add({.op = Op::Label, .value = labelNamed(start)});
+    return out_.add({.op = Op::Label, .detail = 1, .value = labelNamed(start)});
   }
   // A macro of a missing header may stand without a semicolon, or act as a loop's head.
   if (const unsigned after = tokens_.is(start + 1, tok::l_paren) ? tokens_.skip(start + 1) : start + 1;
@@ -324,6 +358,23 @@ NodeId TokenLowering::initialValue(Shape shape, TokenRange arguments) {
   return members.size() == given.size() ? out_.add({.op = Op::Aggregate}, members) : out_.unknown(shape.type, given);
 }
 
+const clang::CXXConstructorDecl* TokenLowering::onlyConstructor(const Shape& shape, std::size_t arguments) {
+  const bool object = !shape.known.isNull() && !shape.pointer && !shape.array && !shape.reference;
+  clang::CXXRecordDecl* record = object ? shape.known->getAsCXXRecordDecl() : nullptr;
+  if (record == nullptr || !record->hasDefinition() || record->isInvalidDecl() || record->isDependentContext() ||
+      !declarations_.inProject(*record))
+    return nullptr;
+  const clang::CXXConstructorDecl* found = nullptr;
+  for (const clang::NamedDecl* each : out_.parsed.sema.LookupConstructors(record)) {
+    const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(each);
+    if (constructor == nullptr) return nullptr;
+    if (arguments < constructor->getMinRequiredArguments() || arguments > constructor->getNumParams()) continue;
+    if (found != nullptr || constructor->isCopyOrMoveConstructor()) return nullptr;
+    found = constructor;
+  }
+  return found != nullptr && !found->isTrivial() && !found->isDeleted() ? found : nullptr;
+}
+
 NodeId TokenLowering::declarator(TokenRange range, Shape shape) {
   readPointers(range, shape);
   const ir::Span span = out_.span(range);
@@ -334,15 +385,23 @@ NodeId TokenLowering::declarator(TokenRange range, Shape shape) {
   const bool assigned = !range.empty() && tokens_.is(range.begin, tok::equal);
   if (assigned) ++range.begin;
 
+  const std::vector<TokenRange> arguments =
+      range.empty() ? std::vector<TokenRange>{} : tokens_.split(tokens_.inside(range.begin));
+  const clang::CXXConstructorDecl* constructor = assigned ? nullptr : onlyConstructor(shape, arguments.size());
+  std::vector<Operand> operands;
+
   Nodes initial;
   std::optional<unsigned> lambda;
-  if (range.empty()) {
+  if (constructor != nullptr) {
+    for (const TokenRange each : arguments) operands.push_back(expression(each));
+  } else if (range.empty()) {
     if (shape.isDim3()) initial.push_back(out_.dim3({}));
   } else if (!assigned || tokens_.is(range.begin, tok::l_brace)) {
     shape.reference = false;
     initial.push_back(initialValue(shape, tokens_.inside(range.begin)));
   } else if (const Operand operand = expression(range); operand.lambda) {
     lambda = operand.lambda;
+    initial.push_back(out_.unknown(Type::Other, capture(*lambda)));
   } else {
     if (shape.deduced) {
       const Shape written = std::exchange(shape, operand.shape);
@@ -361,7 +420,10 @@ NodeId TokenLowering::declarator(TokenRange range, Shape shape) {
     const std::uint32_t destructor = declarations_.undeclared("~" + shape.undeclared.str(), ir::Provenance::Undeclared);
     cleanups_.push_back(out_.add({.op = Op::Call, .span = span, .value = destructor}));
   }
-  return out_.add({.op = Op::Declare, .span = span, .value = local}, initial);
+  const NodeId declare = out_.add({.op = Op::Declare, .span = span, .value = local}, initial);
+  if (constructor == nullptr) return declare;
+  return out_.add({.op = Op::Sequence},
+                  {declare, callDeclared(*constructor, {}, {out_.local(local)}, operands, span).node});
 }
 
 } // namespace warplint::extract

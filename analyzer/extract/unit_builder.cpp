@@ -37,8 +37,8 @@ ir::Site UnitBuilder::describe(const LaunchTokens& launch) {
   site.span = site.inMacro ? span(clang::SourceRange(marker)) : span(launch.whole);
   site.kernel = spelling(launch.kernel);
   site.kernelSpan = exactSpan(launch.kernel);
-  const bool inOrder =
-      launch.chevrons || (tokens.word(launch.marker).starts_with("cuda") && !tokens.word(launch.marker).contains("Ex"));
+  const bool inOrder = launch.chevrons || (tokens.word(launch.marker).starts_with("cudaLaunch") &&
+                                           !tokens.word(launch.marker).contains("Ex"));
   static constexpr std::array<std::size_t, 4> kApiPositions{1, 2, 4, 5};
   for (std::size_t i = 0; inOrder && i < site.arguments.size(); ++i) {
     const std::size_t position = launch.chevrons ? i : kApiPositions[i];
@@ -107,6 +107,35 @@ NodeId UnitBuilder::binary(Operator op, NodeId left, NodeId right, Type type, ir
 NodeId UnitBuilder::cast(NodeId value, Type type) {
   if (unit.nodes[value].type == type || (!ir::isInteger(type) && type != Type::Float)) return value;
   return add({.op = Op::Cast, .type = type}, value);
+}
+
+NodeId UnitBuilder::single(NodeId value) { return add({.op = Op::Single, .type = Type::Float}, value); }
+
+NodeId UnitBuilder::unknownName(llvm::StringRef name, Type type, ir::Span span) {
+  return add({.op = Op::Unknown, .detail = ir::kUnknownName, .type = type, .span = span, .value = intern(name)});
+}
+
+NodeId UnitBuilder::block(llvm::ArrayRef<NodeId> steps) {
+  constexpr std::int64_t kAgain = std::int64_t{1} << 32;
+  constexpr std::int64_t kDone = kAgain * 2;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const ir::Node label = unit.nodes[steps[i]];
+    bool loops = false;
+    for (NodeId id = steps[i]; label.op == Op::Label && label.detail != 0 && id < unit.nodes.size(); ++id) {
+      if (unit.nodes[id].op != Op::Goto || unit.nodes[id].value != label.value) continue;
+      unit.nodes[id].value += kAgain;
+      loops = true;
+    }
+    if (!loops) continue;
+    const Nodes trip{block(steps.drop_front(i + 1)), add({.op = Op::Goto, .value = label.value + kDone}),
+                     add({.op = Op::Label, .value = label.value + kAgain})};
+    Nodes before(steps.take_front(i + 1));
+    const Nodes parts{integer(1, Type::Bool), add({.op = Op::Block}, trip), ir::kNoNode};
+    before.append({add({.op = Op::Loop, .detail = ir::kLoopOfGoto}, parts),
+                   add({.op = Op::Label, .value = label.value + kDone})});
+    return add({.op = Op::Block}, before);
+  }
+  return add({.op = Op::Block}, steps);
 }
 
 NodeId UnitBuilder::logical(bool isAnd, NodeId left, NodeId right) {
@@ -217,7 +246,8 @@ std::optional<NodeId> UnitBuilder::apiLaunch(SourceLocation marker, llvm::String
   const bool runtime = api.starts_with("cuda");
   const auto optional = [&](std::size_t index) { return index < values.size() ? values[index] : integer(0); };
   if (values.size() < 2) return std::nullopt;
-  if (!api.contains("Ex")) {
+  const bool node = api.contains("Graph");
+  if (!api.contains("Ex") && !node) {
     if (runtime && values.size() >= 4)
       return launch(marker, LaunchForm::RuntimeArray,
                     {values[0], values[1], values[2], optional(4), optional(5), values[3]});
@@ -225,15 +255,22 @@ std::optional<NodeId> UnitBuilder::apiLaunch(SourceLocation marker, llvm::String
     return launch(marker, LaunchForm::Driver,
                   {values[0], dim3(values.slice(1, 3)), dim3(values.slice(4, 3)), values[7], values[8]});
   }
-  const auto setting = [&](llvm::StringRef name, Type type) { return load(field(values[0], name), type); };
-  if (!runtime) {
-    const auto extents = [&](const std::string& name) {
-      return dim3({setting(name + "X", Type::U32), setting(name + "Y", Type::U32), setting(name + "Z", Type::U32)});
-    };
+  const auto setting = [&](llvm::StringRef name, Type type) {
+    return load(field(node ? values.back() : values[0], name), type);
+  };
+  const auto extents = [&](const std::string& name) {
+    return runtime
+               ? setting(name, Type::Other)
+               : dim3({setting(name + "X", Type::U32), setting(name + "Y", Type::U32), setting(name + "Z", Type::U32)});
+  };
+  if (node)
+    return launch(marker, LaunchForm::GraphNode,
+                  {setting("func", Type::Pointer), extents("gridDim"), extents("blockDim"),
+                   setting("sharedMemBytes", Type::U32), values[1], setting("kernelParams", Type::Pointer)});
+  if (!runtime)
     return launch(marker, LaunchForm::Driver,
                   {values[1], extents("gridDim"), extents("blockDim"), setting("sharedMemBytes", Type::U32),
                    setting("hStream", Type::Pointer)});
-  }
   Nodes parts{values[1], setting("gridDim", Type::Other), setting("blockDim", Type::Other),
               setting("dynamicSmemBytes", Type::U64), setting("stream", Type::Pointer)};
   llvm::append_range(parts, values.drop_front(2));

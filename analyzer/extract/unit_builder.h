@@ -45,6 +45,12 @@ public:
   NodeId decay(NodeId array, std::int64_t itemBytes);
   NodeId binary(ir::Operator op, NodeId left, NodeId right, ir::Type type, ir::Span span = {});
   NodeId cast(NodeId value, ir::Type type);
+  /// Rounds a floating value to single precision.
+  NodeId single(NodeId value);
+  /// A name that is declared nowhere, or whose definition did not parse.
+  NodeId unknownName(llvm::StringRef name, ir::Type type, ir::Span span);
+  /// A label that a later goto jumps back to becomes the head of a loop.
+  NodeId block(llvm::ArrayRef<NodeId> steps);
   NodeId logical(bool isAnd, NodeId left, NodeId right);
   NodeId member(llvm::StringRef name, NodeId value);
   NodeId item(std::size_t index, NodeId value);

@@ -22,6 +22,14 @@ constexpr llvm::StringLiteral toolkitNames =
     "__* cuda* CU* nv* NV* cub* curand* cufft* cusparse* cusolver* thrust* THRUST_* CCCL_* _CCCL_* wmma "
     "cooperative_groups atomic* make_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*";
 
+constexpr llvm::StringLiteral newerNames = "concept requires consteval constinit char8_t co_await co_return co_yield "
+                                           "span ranges views numbers bit_cast bit_ceil "
+                                           "bit_floor bit_width popcount countl_zero countr_zero has_single_bit "
+                                           "source_location integral floating_point same_as "
+                                           "remove_cvref_t type_identity type_identity_t is_constant_evaluated ssize "
+                                           "midpoint lerp format starts_with ends_with "
+                                           "contains auto operator<=";
+
 struct Implied {
   llvm::StringLiteral header;
   llvm::StringLiteral names;
@@ -37,6 +45,8 @@ constexpr std::array implied = {
     Implied{"cuda.h", "CUresult CUstream CUfunction CUdeviceptr cuLaunchKernel"},
     Implied{"cublas_v2.h", "cublasHandle_t cublasStatus_t"},
     Implied{"curand_kernel.h", "curandState*"},
+    Implied{"hip/hip_runtime.h", "hipLaunchKernelGGL"},
+    Implied{"c10/cuda/CUDADeviceAssertion.h", "TORCH_DSA_KERNEL_*"},
     Implied{"cuda_runtime.h", "cudaError_t cudaStream_t dim3"},
 };
 
@@ -45,6 +55,7 @@ bool isDriverName(llvm::StringRef name) { return name.size() > 2 && name.starts_
 } // namespace
 
 void ErrorClues::noteUnknownName(std::string_view name) {
+  wantsNewerStandard |= matches(name, newerNames);
   if (matches(name, torchNames)) wantsTorch = true;
   // Projects have macros of their own with this prefix, and the toolkit has next to none.
   else if ((matches(name, toolkitNames) && !matches(name, "CUDA_*")) || isDriverName(name))
@@ -60,6 +71,7 @@ void ErrorClues::noteMismatch(std::string_view message) {
     if (quoted) llvm::SplitString(part, names, " :<>,*&()[]");
     quoted = !quoted;
     for (const llvm::StringRef name : names) {
+      wantsNewerStandard |= matches(name, newerNames);
       wantsTorch |= matches(name, "at c10 torch");
       wantsToolkit |= matches(name, "cuda* CU* __half* __nv* nvcuda cub thrust cooperative_groups");
     }

@@ -1,6 +1,7 @@
 // Which passes a file gets. The choice rests on the file and the machine's headers alone, never on the cache.
 #include "frontend/compiler.h"
 #include "frontend/parse.h"
+#include "frontend/sides.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +11,6 @@
 namespace warplint::frontend {
 namespace {
 
-constexpr std::uint32_t defaultArchitecture = 90;
-
 class Climb {
 public:
   explicit Climb(const ParseJob& job) : job_(job), rung_(job.ladder.builtinRung()), best_(run(rung_)) {}
@@ -20,15 +19,17 @@ public:
     if (best_.unit.outcome.failure.empty()) {
       const std::set<std::string> implied = damaged() ? best_.clues.impliedHeaders : std::set<std::string>();
       if (!implied.empty()) attempt(including(rung_, implied));
+      if (damaged() && best_.clues.wantsNewerStandard && job_.request.standard.empty()) attempt(withCxx20(rung_));
       if (best_.clues.sidesDisagree) attempt(mergingSides(rung_));
       if (faithfulRungCouldHelp()) {
         std::set<std::string> headers = best_.libraryHeaders;
         headers.insert(implied.begin(), implied.end());
-        const Rung faithful = job_.ladder.faithfulRung(headers);
+        Rung faithful = job_.ladder.faithfulRung(headers);
+        if (job_.request.standard.empty()) faithful.prelude.standard = rung_.prelude.standard;
         attempt(rung_.mergesSides ? mergingSides(faithful) : faithful);
       }
       if (damaged()) nameAbsentLibraries();
-      if (best_.needsDevicePass) addDevicePass();
+      if (best_.needsHostPass) addHostPass();
     }
     ir::Unit unit = std::move(best_.unit);
     unit.request = job_.request;
@@ -70,6 +71,12 @@ private:
     return rung;
   }
 
+  static Rung withCxx20(Rung rung) {
+    rung.name += " C++20";
+    rung.prelude.standard = "gnu++20";
+    return rung;
+  }
+
   static Rung mergingSides(Rung rung) {
     rung.name += " two-sided";
     rung.mergesSides = true;
@@ -93,14 +100,14 @@ private:
       missing.push_back(*best_.toolkitStandIns.begin());
   }
 
-  void addDevicePass() {
-    const std::vector<std::uint32_t>& architectures = job_.request.architectures;
-    const std::uint32_t newest = architectures.empty() ? defaultArchitecture : std::ranges::max(architectures);
+  void addHostPass() {
     Rung rung = rung_;
-    rung.name += " device-side";
-    rung.settings += fmt::format("#define __CUDA_ARCH__ {}\n", newest * 10);
-    Pass pass = run(rung);
-    if (pass.unit.outcome.failure.empty()) best_.unit.printfs = std::move(pass.unit.printfs);
+    rung.name += " host-side";
+    rung.architecture = 0;
+    rung.skipsKernels = true;
+    Pass host = run(rung);
+    if (host.unit.outcome.failure.empty()) joinSides(host.unit, std::move(best_.unit), job_.request);
+    best_.unit = std::move(host.unit);
   }
 
   const ParseJob& job_;

@@ -4,9 +4,9 @@
 #include "frontend/builtin_files.h"
 #include "frontend/compiler.h"
 #include "frontend/deferred_bodies.h"
-#include "frontend/device_pass.h"
 #include "frontend/dialect.h"
 #include "frontend/file_system.h"
+#include "frontend/sides.h"
 #include "frontend/system_folders.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -259,14 +259,14 @@ private:
       const FileSystem::Source* source = record_.projectFiles.lookup(file);
       return source != nullptr ? source->realPath : outside;
     };
-    ir::Unit unit =
-        record_.job.lower({sema, declarations, record_.tokens, record_.errors, record_.inactive, projectPath});
+    ir::Unit unit = record_.job.lower(
+        {sema, declarations, record_.tokens, record_.errors, record_.inactive, projectPath, record_.rung.skipsKernels});
     unit.outcome = std::move(record_.pass.unit.outcome);
     record_.pass.unit = std::move(unit);
   }
 
   void describeBranches(const clang::SourceManager& sources) {
-    std::map<std::string_view, PreprocessedFile> files;
+    PreprocessedFiles files;
     for (const auto& [id, source] : record_.projectFiles) files[source->realPath].text = source->text;
     std::set<Location> inactive;
     for (const clang::SourceRange range : record_.inactive) {
@@ -279,32 +279,7 @@ private:
     }
     record_.pass.unit.outcome.inactive.assign(inactive.begin(), inactive.end());
     if (record_.job.request.language != Language::Cuda) return;
-    std::vector<PreprocessedFile> list;
-    list.reserve(files.size());
-    for (const auto& [path, file] : files) list.push_back(file);
-    record_.pass.needsDevicePass = printfDependsOnArchitecture(list);
-    dropVaryingBounds(files, list);
-  }
-
-  /// The host's view of launch bounds that depend on the architecture is that of no real GPU.
-  void dropVaryingBounds(std::map<std::string_view, PreprocessedFile>& files,
-                         const std::vector<PreprocessedFile>& list) {
-    ir::Unit& unit = record_.pass.unit;
-    std::vector<ir::Function*> bounded;
-    std::vector<std::string_view> bounds;
-    for (ir::Function& function : unit.functions) {
-      const ir::Span span = function.boundsSpan;
-      const std::string_view text = function.maxThreads != 0 ? files[unit.files[span.file]].text : "";
-      if (span.begin >= text.size()) continue;
-      bounded.push_back(&function);
-      bounds.push_back(text.substr(span.begin, span.end - span.begin));
-    }
-    const std::vector<bool> varies = dependsOnArchitecture(list, bounds);
-    for (std::size_t i = 0; i < bounded.size(); ++i) {
-      if (!varies[i]) continue;
-      bounded[i]->maxThreads = 0;
-      bounded[i]->conditional = true;
-    }
+    record_.pass.needsHostPass = settleSides(record_.pass.unit, files) && record_.rung.architecture != 0;
   }
 
   Record& record_;
@@ -360,7 +335,8 @@ Pass parse(const ParseJob& job, const Rung& rung) {
     files->mount(options.ImplicitPCHInclude, header->bytes);
     files->mount(builtinPath("prelude.h"), rung.prelude.text);
   }
-  const std::string settings = header ? rung.settings : rung.prelude.text + rung.settings;
+  std::string settings = header ? rung.settings : rung.prelude.text + rung.settings;
+  if (rung.architecture != 0) settings += "#define __CUDA_ARCH__ " + std::to_string(rung.architecture) + "0\n";
   options.Includes = {builtinPath("settings.h")};
   files->mount(options.Includes.front(), settings);
   llvm::append_range(options.Includes, job.request.forcedIncludes);

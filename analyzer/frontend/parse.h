@@ -31,7 +31,7 @@ struct Pass {
   std::set<std::string> libraryHeaders;
   std::set<std::string> torchStandIns;
   std::set<std::string> toolkitStandIns; ///< Of its libraries only: the runtime's is taken to be complete.
-  bool needsDevicePass = false;
+  bool needsHostPass = false;            ///< __CUDA_ARCH__ was defined, and that changed code which the host runs.
 };
 
 Pass parse(const ParseJob& job, const Rung& rung);

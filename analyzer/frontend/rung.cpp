@@ -9,12 +9,15 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <algorithm>
+
 namespace warplint::frontend {
 namespace {
 
 using llvm::sys::fs::exists;
 
 constexpr unsigned builtinCudaVersion = 12080;
+constexpr std::uint32_t defaultArchitecture = 90;
 
 /// The standard to parse with. Code for C++11 and 14 shares the header of 17, which accepts nearly all of it.
 std::string standardFor(const ParseRequest& request) {
@@ -132,6 +135,7 @@ Rung Ladder::baseRung(std::string name) const {
   rung.prelude.standard = standardFor(request_);
   rung.settings = versionMacros();
   if (request_.language == Language::Cuda) {
+    rung.architecture = request_.architectures.empty() ? defaultArchitecture : std::ranges::max(request_.architectures);
     std::vector<std::string> architectures;
     architectures.reserve(request_.architectures.size());
     for (const std::uint32_t architecture : request_.architectures)

@@ -28,6 +28,8 @@ struct Rung {
   bool defersBodies = false;              ///< See DeferredBodies.
   /// Every function of the project's can run on both sides, so its declarations need not agree on __device__.
   bool mergesSides = false;
+  std::uint32_t architecture = 0; ///< For __CUDA_ARCH__, which 0 leaves undefined: 90 for sm_90.
+  bool skipsKernels = false;
 };
 
 /// The real headers behind the built-in stand-ins, as far as this machine has them.

@@ -1,6 +1,6 @@
 #include "link/analyze.h"
 
-#include "checks/rules.h"
+#include "checks/findings.h"
 #include "link/exploration.h"
 
 #include <algorithm>
@@ -9,9 +9,9 @@ namespace warplint::link {
 
 Analysis analyze(Codebase& codebase, const std::vector<std::string>& files, const AnalysisSettings& settings,
                  const Sources& sources, unsigned jobs) {
-  const Facts facts = Exploration(codebase, settings, jobs).explore(files);
-  Analysis analysis{.findings = checks::runRules(facts, settings, sources)};
-  std::ranges::transform(facts.launches, std::back_inserter(analysis.launches), summarize);
+  const checks::Records records = Exploration(codebase, settings, jobs).explore(files);
+  Analysis analysis{.findings = checks::findingsOf(records, settings, sources)};
+  std::ranges::transform(records.launches, std::back_inserter(analysis.launches), summarize);
   return analysis;
 }
 

@@ -38,6 +38,8 @@ public:
   virtual bool mayReadLastError(const std::string& unit) = 0;
   /// The translation units whose own text gives a function with the unqualified `name` a body. Sorted.
   virtual std::vector<Definition> unitsDefining(const std::string& name) = 0;
+  /// Whether a file other than `unit` declares a variable of this unqualified name `extern`.
+  virtual bool isDeclaredExtern(const std::string& name, const std::string& unit) = 0;
   /// Whether `unit` includes `header`, directly or not.
   virtual bool includes(const std::string& unit, const std::string& header) = 0;
   virtual UnitTraits traits(const std::string& unit) = 0;

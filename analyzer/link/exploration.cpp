@@ -1,5 +1,6 @@
 #include "link/exploration.h"
 
+#include "checks/judge.h"
 #include "link/parallel.h"
 
 #include <fmt/format.h>
@@ -8,16 +9,24 @@
 #include <utility>
 
 namespace warplint::link {
-using flow::RunMode;
-using flow::RunRequest;
-using flow::SiteRef;
+using cuda::RunMode;
+using cuda::RunRequest;
+using cuda::SiteRef;
 namespace {
 
 constexpr unsigned kInstancesAsCallers = 2;
-constexpr const char* kTooLong = "the paths that lead to it are too long or involved to follow";
 
-bool blockDependsOnCaller(const Launch& launch) {
-  return std::ranges::any_of(launch.configurations, [](const Configuration& each) { return !each.block.known(); });
+bool dependsOnCaller(const Judgement& launch) {
+  return launch.kernelUnknown ||
+         std::ranges::any_of(launch.configurations, [](const Configuration& each) { return !each.block.known(); });
+}
+
+/// Takes out what only holds if no caller makes up for it.
+Judgement takeLastWord(Judgement& launch) {
+  Judgement taken{.check = std::exchange(launch.check, {})};
+  std::ranges::copy_if(launch.claims, std::back_inserter(taken.claims), &checks::Claim::unlessCalled);
+  std::erase_if(launch.claims, [](const checks::Claim& each) { return each.unlessCalled; });
+  return taken;
 }
 
 RunRequest requestFor(FunctionRef entry, SiteRef site) {
@@ -42,6 +51,18 @@ bool hasLostCaller(FunctionRef function) {
 }
 
 } // namespace
+
+const Judgement* Exploration::RunResult::find(SiteRef site) const {
+  const auto found = sites.find(site);
+  return found != sites.end() && found->second.reached ? &found->second : nullptr;
+}
+
+void Exploration::noteMissed(const RunResult& run, SiteRef site) {
+  if (const auto skipped = run.sites.find(site); skipped != run.sites.end() && !skipped->second.gaps.empty())
+    cutOff_.try_emplace(site, *skipped->second.gaps.begin());
+  else if (run.lostPath)
+    cutOff_.try_emplace(site, *run.lostPath);
+}
 
 bool Exploration::InOrder::operator()(FunctionRef left, FunctionRef right) const {
   return left.unit == right.unit ? left.index < right.index : left.unit->request.file < right.unit->request.file;
@@ -76,6 +97,26 @@ void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& ta
   }
 }
 
+Exploration::Open Exploration::openFor(FunctionRef entry, SiteRef site) const {
+  const auto found = open_.find({entry, site});
+  return found != open_.end() ? found->second : Open{true, true};
+}
+
+void Exploration::addCaller(FunctionRef caller, const Sites& sites, FunctionRef callee, Tasks& tasks) {
+  Tasks added;
+  addEntries(caller, sites, added, true);
+  for (const auto& [entry, wanted] : added)
+    for (const SiteRef site : wanted) {
+      const Judgement* found = runs_.at(requestFor(callee, site)).find(site);
+      const Open asked = openFor(callee, site);
+      tasks[entry].insert(site);
+      if (entry.unit == site.unit) continue;
+      Open& open = open_[{entry, site}];
+      open.check |= asked.check && (found == nullptr || found->check.leftToCaller);
+      open.block |= asked.block && (found == nullptr || dependsOnCaller(*found));
+    }
+}
+
 void Exploration::runAll(const std::vector<RunRequest>& requests) {
   std::vector<FunctionRef> entries;
   std::vector<decltype(runs_)::iterator> fresh;
@@ -88,20 +129,22 @@ void Exploration::runAll(const std::vector<RunRequest>& requests) {
   if (entries.empty()) return;
   linker_.completeFrom(entries);
   runInParallel(fresh.size(), jobs_, [&](std::size_t i) {
-    fresh[i]->second = flow::runHost(linker_.program(), settings_, fresh[i]->first);
+    const RunRequest& request = fresh[i]->first;
+    const auto host = cuda::runHost(linker_.program(), settings_, request);
+    fresh[i]->second = {checks::judge(*host, request.focus), std::move(host->entered), host->lostPath, host->costly};
   });
 }
 
 Exploration::Sites Exploration::leftToCaller(FunctionRef entry, const Sites& sites) const {
   Sites open;
-  const flow::RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
-  const auto& observed = run.sites;
+  const RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
   for (const SiteRef site : sites) {
-    const auto found = observed.find(site);
+    const Judgement* found = run.find(site);
+    const Open asked = openFor(entry, site);
     // An entry that only hands out a launcher's address leaves everything to its caller.
-    if (found == observed.end() ? site.unit == entry.unit && behindPointer_.contains(site)
-                                : found->second.statusLeftToCaller || !found->second.doubt.empty() ||
-                                      (!run.costly && blockDependsOnCaller(found->second)))
+    if (found == nullptr ? site.unit == entry.unit && behindPointer_.contains(site)
+                         : (asked.check && (found->check.leftToCaller || found->check.gap)) ||
+                               (asked.block && !run.costly && dependsOnCaller(*found)))
       open.insert(site);
   }
   return open;
@@ -130,38 +173,44 @@ bool Exploration::isCalledOrphan(FunctionRef entry) const {
 }
 
 void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
-  const flow::RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
+  const RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
   const Sites open = leftToCaller(entry, sites);
   // Every launch is followed into a program's own folder, where it may end unwaited; further only if it needs a caller.
   const Callers near = linker_.callersIn(linker_.possibleCallers(entry, true), entry);
   const Callers all = open.empty() ? near : linker_.callersIn(linker_.possibleCallers(entry, false), entry);
   Sites observed;
   for (const SiteRef site : sites) {
-    const auto found = run.sites.find(site);
-    if (found == run.sites.end() && run.cutShort) cutOff_.insert(site);
-    if (found == run.sites.end()) continue;
+    if (run.find(site) == nullptr) {
+      noteMissed(run, site);
+      continue;
+    }
     observed.insert(site);
-    Launch launch = found->second;
+    Judgement launch = *run.find(site);
     const Callers& callers = open.contains(site) ? all : near;
     const bool called = !callers.functions.empty() || calledInContext(entry, site);
-    (called && (launch.unchecked || !launch.doubt.empty()) ? handedUp_ : settled_).insert(site);
+    (called && (launch.check.missed || launch.check.gap) ? handedUp_ : settled_).insert(site);
     if (called) {
-      launch.unchecked.reset();
-      launch.unconfirmed.reset();
-      launch.doubt.clear();
-      launch.waitLeftToCaller = false;
-    } else if (launch.unchecked && (callers.untied || hasLostCaller(entry) || isCalledOrphan(entry))) {
-      launch.unchecked.reset();
-      launch.doubt =
-          fmt::format("a call of '{}' may check it, but that call is virtual or could not be parsed", entry->name);
-    } else if (launch.unchecked && (!callers.mentioners.empty() || entry.outline().mentioned)) {
-      unlessCalled_.push_back({entry, site, {.unchecked = std::exchange(launch.unchecked, std::nullopt)}});
+      takeLastWord(launch);
+      launch.wait = {};
+      launch.kernelUnknown = false;
+    } else if (launch.check.missed && (callers.untied || hasLostCaller(entry) || isCalledOrphan(entry))) {
+      takeLastWord(launch);
+      launch.check.gap = {
+          GapKind::UnseenCode,
+          fmt::format("a call of '{}' may check it, but that call is virtual or could not be parsed", entry->name)};
+    } else if (launch.check.missed && (!callers.mentioners.empty() || entry.outline().mentioned)) {
+      unlessCalled_.push_back({entry, site, takeLastWord(launch)});
     }
+    if (open_.contains({entry, site}))
+      ifOpen_.push_back(
+          {entry,
+           site,
+           {.check = {.gap = std::exchange(launch.check.gap, {})}, .cutOff = std::exchange(launch.cutOff, {})}});
     table_.merge(site, std::move(launch), isProvisional(entry, site));
   }
-  for (const FunctionRef caller : near.functions) addEntries(caller, observed, next, true);
+  for (const FunctionRef caller : near.functions) addCaller(caller, observed, entry, next);
   for (const auto* users : {&all.functions, &all.mentioners})
-    for (const FunctionRef user : *users) addEntries(user, open, next, true);
+    for (const FunctionRef user : *users) addCaller(user, open, entry, next);
 }
 
 void Exploration::climb(Tasks tasks) {
@@ -207,12 +256,12 @@ void Exploration::mergeConfigurations(const Tasks& tasks) {
   for (const auto& [entry, sites] : tasks) requests.push_back({entry, RunMode::Failures, entry.unit});
   runAll(requests);
   for (const auto& [entry, sites] : tasks) {
-    const flow::RunResult& run = runs_.at({entry, RunMode::Failures, entry.unit});
+    const RunResult& run = runs_.at({entry, RunMode::Failures, entry.unit});
     for (const SiteRef site : sites) {
-      if (const auto found = run.sites.find(site); found != run.sites.end())
-        table_.merge(site, found->second, isProvisional(entry, site));
-      else if (run.cutShort)
-        cutOff_.insert(site);
+      if (const Judgement* found = run.find(site))
+        table_.merge(site, *found, isProvisional(entry, site));
+      else
+        noteMissed(run, site);
     }
   }
 }
@@ -238,14 +287,24 @@ void Exploration::reachTheRest() {
   climb(std::exchange(tasks, {}));
   for (Fallback& each : unlessCalled_)
     if (!enteredFor(each.site, each.entry))
-      table_.merge(each.site, std::move(each.launch), isProvisional(each.entry, each.site));
+      table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
 
+  for (auto& [entry, site, judgement] : ifOpen_) {
+    const Open open = open_.at({entry, site});
+    if (!open.check) judgement.check.gap.reset();
+    if (!open.block) judgement.cutOff.reset();
+    table_.merge(site, std::move(judgement), false);
+  }
   for (const SiteRef site : handedUp_)
-    if (cutOff_.contains(site) && !settled_.contains(site)) table_.doubt(site, kTooLong);
+    if (cutOff_.contains(site) && !settled_.contains(site))
+      table_.merge(site, {.check = {.gap = cutOff_.at(site)}}, false);
 
   for (const auto& [holder, sites] : unreached()) {
     for (const SiteRef site : sites)
-      if (cutOff_.contains(site)) table_.doubt(site, kTooLong);
+      if (cutOff_.contains(site))
+        table_.merge(
+            site, {.check = {.gap = cutOff_.at(site)}, .wait = {.gap = cutOff_.at(site)}, .cutOff = cutOff_.at(site)},
+            false);
     addEntries(holder, sites, tasks, true);
   }
   mergeConfigurations(tasks);
@@ -259,7 +318,34 @@ void Exploration::reachTheRest() {
   mergeConfigurations(tasks);
 }
 
-Facts Exploration::explore(const std::vector<std::string>& files) {
+/// A run from a launch's own function covers every caller, those behind a limit included.
+void Exploration::settleLocally() {
+  std::vector<RunRequest> requests;
+  for (const auto& [holder, sites] : holders_)
+    if (std::ranges::any_of(sites, [&](SiteRef site) { return table_.isCutOff(site); }))
+      requests.push_back({holder, RunMode::Local, holder.unit});
+  runAll(requests);
+  struct Settled {
+    SiteRef site;
+    bool block = true;
+    bool check = true;
+  };
+  std::map<std::pair<Location, std::uint32_t>, Settled> all;
+  for (const RunRequest& request : requests)
+    for (const SiteRef site : holders_.at(request.entry)) {
+      const RunResult& run = runs_.at(request);
+      const Judgement* local = run.find(site);
+      Settled& settled =
+          all.try_emplace({site.unit->locate((*site).span), (*site).spelled.begin}, Settled{site}).first->second;
+      const bool whole = !run.lostPath && (local != nullptr || !run.sites.contains(site));
+      settled.block &= whole && (local == nullptr || (!local->cutOff && !dependsOnCaller(*local)));
+      settled.check &=
+          whole && (local == nullptr || (!local->check.missed && !local->check.gap && !local->check.leftToCaller));
+    }
+  for (const auto& [key, each] : all) table_.settle(each.site, each.block, each.check);
+}
+
+checks::Records Exploration::explore(const std::vector<std::string>& files) {
   std::vector<std::string> units;
   for (const std::string& file : files) {
     const std::vector<std::string>& contexts = contexts_[file] = codebase_.contextsOf(file);
@@ -267,11 +353,11 @@ Facts Exploration::explore(const std::vector<std::string>& files) {
   }
   linker_.load(units);
 
-  Facts facts;
+  checks::Records records;
   for (const auto& [file, contexts] : contexts_) {
     for (const std::string& context : contexts) {
       const ir::Unit& unit = linker_.unit(context);
-      std::ranges::copy_if(unit.printfs, std::back_inserter(facts.printfs),
+      std::ranges::copy_if(unit.printfs, std::back_inserter(records.printfs),
                            [&, &own = file](const PrintfCall& call) { return call.location.file == own; });
       const std::vector<SiteRef> sites = table_.add(unit, file);
       for (std::uint32_t index = 0; index < unit.functions.size(); ++index)
@@ -283,8 +369,9 @@ Facts Exploration::explore(const std::vector<std::string>& files) {
   for (const auto& [holder, sites] : holders_) addEntries(holder, sites, tasks, false);
   climb(std::move(tasks));
   reachTheRest();
-  facts.launches = table_.take();
-  return facts;
+  settleLocally();
+  records.launches = table_.take();
+  return records;
 }
 
 } // namespace warplint::link

@@ -12,10 +12,24 @@ public:
   Exploration(Codebase& codebase, const AnalysisSettings& settings, unsigned jobs)
       : codebase_(codebase), linker_(codebase), settings_(settings), jobs_(jobs) {}
 
-  Facts explore(const std::vector<std::string>& files);
+  checks::Records explore(const std::vector<std::string>& files);
 
 private:
-  using Sites = std::set<flow::SiteRef>;
+  struct RunResult {
+    std::map<cuda::SiteRef, Judgement> sites;
+    std::set<FunctionRef> entered;
+    std::optional<Gap> lostPath;
+    bool costly = false; ///< A run from a caller would be longer still, which a block size alone is not worth.
+
+    /// Null unless the run reached the site.
+    [[nodiscard]] const Judgement* find(cuda::SiteRef site) const;
+  };
+  /// What the runs of an entry's callees left open.
+  struct Open {
+    bool check = false;
+    bool block = false;
+  };
+  using Sites = std::set<cuda::SiteRef>;
   /// By file and index, so that results are merged in the same order in every run.
   struct InOrder {
     bool operator()(FunctionRef left, FunctionRef right) const;
@@ -26,16 +40,21 @@ private:
   /// The functions of its unit that lead to `function`, itself included.
   [[nodiscard]] std::set<FunctionRef> ancestors(FunctionRef function, bool throughTables) const;
   void addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned);
-  void runAll(const std::vector<flow::RunRequest>& requests);
+  /// As addEntries(), for a caller of a function whose run has shown what is left to ask about each site.
+  void addCaller(FunctionRef caller, const Sites& sites, FunctionRef callee, Tasks& tasks);
+  void runAll(const std::vector<cuda::RunRequest>& requests);
+  [[nodiscard]] Open openFor(FunctionRef entry, cuda::SiteRef site) const;
+  void noteMissed(const RunResult& run, cuda::SiteRef site);
   void climb(Tasks tasks);
   void mergeRun(FunctionRef entry, const Sites& sites, Tasks& next);
   [[nodiscard]] Sites leftToCaller(FunctionRef entry, const Sites& sites) const;
-  [[nodiscard]] bool calledInContext(FunctionRef entry, flow::SiteRef site) const;
+  [[nodiscard]] bool calledInContext(FunctionRef entry, cuda::SiteRef site) const;
   [[nodiscard]] bool isCalledOrphan(FunctionRef entry) const;
   [[nodiscard]] Tasks unreached() const;
   /// Whether a run for this site, from elsewhere, went through the function.
-  [[nodiscard]] bool enteredFor(flow::SiteRef site, FunctionRef function) const;
+  [[nodiscard]] bool enteredFor(cuda::SiteRef site, FunctionRef function) const;
   void reachTheRest();
+  void settleLocally();
   void mergeConfigurations(const Tasks& tasks);
 
   Codebase& codebase_;
@@ -45,20 +64,22 @@ private:
   SiteTable table_;
   std::map<std::string, std::vector<std::string>> contexts_;
   Tasks holders_; ///< The functions that have the sites.
-  std::map<flow::RunRequest, flow::RunResult> runs_;
-  std::map<flow::SiteRef, std::set<FunctionRef>> merged_;
+  std::map<cuda::RunRequest, RunResult> runs_;
+  std::map<cuda::SiteRef, std::set<FunctionRef>> merged_;
   /// What holds for a site unless a run from further up calls the entry through its address.
   struct Fallback {
     FunctionRef entry;
-    flow::SiteRef site;
-    Launch launch;
+    cuda::SiteRef site;
+    Judgement judgement;
   };
   std::vector<Fallback> unlessCalled_;
-  std::map<std::pair<flow::SiteRef, Location>, unsigned> instancesRun_;
+  std::map<std::pair<FunctionRef, cuda::SiteRef>, Open> open_;
+  std::vector<Fallback> ifOpen_; ///< Gaps that count only where open_ says so.
+  std::map<std::pair<cuda::SiteRef, Location>, unsigned> instancesRun_;
   Sites handedUp_; ///< A run left their check to callers.
   Sites settled_;  ///< A run had the last word on their check.
-  std::set<flow::SiteRef> behindPointer_;
-  std::set<flow::SiteRef> cutOff_; ///< A run that should have reached them stopped at a limit.
+  std::set<cuda::SiteRef> behindPointer_;
+  std::map<cuda::SiteRef, Gap> cutOff_; ///< A run that should have reached them stopped at a limit.
 };
 
 } // namespace warplint::link

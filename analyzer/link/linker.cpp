@@ -22,8 +22,7 @@ std::size_t distance(std::string_view left, std::string_view right) {
 }
 
 bool isForeign(const ir::Function& function) {
-  return function.body == ir::kNoNode && function.provenance == ir::Provenance::Project &&
-         !function.signature.empty() && !function.deviceOnly;
+  return function.body == ir::kNoNode && function.provenance == ir::Provenance::Project && !function.signature.empty();
 }
 
 } // namespace
@@ -35,7 +34,13 @@ void Linker::load(const std::vector<std::string>& files) {
   if (missing.empty()) return;
   const std::vector<std::string> wanted(missing.begin(), missing.end());
   const auto loaded = codebase_.load(wanted);
-  for (std::size_t i = 0; i < wanted.size(); ++i) program_.add(units_[wanted[i]] = loaded[i]);
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    std::set<std::string> shared;
+    for (const ir::Global& global : loaded[i]->globals)
+      if (global.external && !global.constant && codebase_.isDeclaredExtern(global.name, wanted[i]))
+        shared.insert(global.name);
+    program_.add(units_[wanted[i]] = loaded[i], std::move(shared));
+  }
 }
 
 const std::vector<Definition>& Linker::definitionsOf(const std::string& name) {
@@ -116,6 +121,7 @@ void Linker::completeFrom(std::vector<FunctionRef> functions) {
         const auto& files = foreign.emplace_back(function, definers(function, false)).second;
         wanted.insert(wanted.end(), files.begin(), files.end());
       }
+      if (function->twin != ir::kNoTwin) functions.push_back({function.unit->deviceSide.data(), function->twin});
       const auto& outline = function.outline();
       for (const auto* list : {&outline.calls, &outline.mentions})
         for (const std::uint32_t callee : *list) functions.push_back({function.unit, callee});

@@ -2,14 +2,14 @@
 // a name is never enough: the two files must share a build target, a declaration or a folder.
 #pragma once
 
-#include "flow/program.h"
+#include "cuda/host_run.h"
 #include "link/codebase.h"
 
 #include <optional>
 
 namespace warplint::link {
 
-using flow::FunctionRef;
+using symbolic::FunctionRef;
 
 struct Callers {
   std::vector<FunctionRef> functions;
@@ -30,7 +30,7 @@ public:
   std::vector<std::string> possibleCallers(FunctionRef function, bool nearMainOnly);
   /// Loads and links as needed; load the files beforehand to have them parsed together.
   Callers callersIn(const std::vector<std::string>& files, FunctionRef function);
-  [[nodiscard]] const flow::Program& program() const { return program_; }
+  [[nodiscard]] const symbolic::Program& program() const { return program_; }
 
 private:
   /// Lower is closer.
@@ -42,7 +42,7 @@ private:
   const std::vector<Definition>& definitionsOf(const std::string& name);
 
   Codebase& codebase_;
-  flow::Program program_;
+  symbolic::Program program_{cuda::effectsOfCalling};
   std::map<std::string, std::shared_ptr<const ir::Unit>> units_;
   std::map<std::string, std::vector<Definition>> definitions_;
   std::set<FunctionRef> completed_;

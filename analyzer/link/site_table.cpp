@@ -13,18 +13,9 @@ bool contains(ir::Span outer, ir::Span inner) {
   return outer.file == inner.file && outer.begin <= inner.begin && inner.begin < outer.end;
 }
 
-void absorb(Launch& into, Launch from) {
-  std::ranges::move(from.configurations, std::back_inserter(into.configurations));
-  for (const auto flag : {&Launch::damaged, &Launch::onDevice, &Launch::captured, &Launch::inLoop, &Launch::reached,
-                          &Launch::waitLeftToCaller})
-    into.*flag |= from.*flag;
-  into.everyConfiguration &= from.everyConfiguration;
-  if (into.unwaited && from.unwaited) std::ranges::move(from.unwaited->exits, std::back_inserter(into.unwaited->exits));
-  for (const auto lapse : {&Launch::unchecked, &Launch::checkedLate, &Launch::unwaited, &Launch::waitedLate,
-                           &Launch::unconfirmed, &Launch::readEarly, &Launch::timedEarly})
-    if (!(into.*lapse)) into.*lapse = std::move(from.*lapse);
-  if (!into.race) into.race = std::move(from.race);
-  if (into.doubt.empty()) into.doubt = std::move(from.doubt);
+FollowUp followUpOf(const Launch& launch, const checks::Duty& duty) {
+  if (duty.missed) return FollowUp::No;
+  return launch.reached && !duty.gap ? FollowUp::Yes : FollowUp::Unknown;
 }
 
 std::string describe(const Launch& launch, Extent Configuration::* which, const std::string& written) {
@@ -45,18 +36,19 @@ std::string describe(const Launch& launch, Extent Configuration::* which, const 
 
 } // namespace
 
-SiteTable::Key SiteTable::keyOf(flow::SiteRef site) {
+SiteTable::Key SiteTable::keyOf(cuda::SiteRef site) {
   const ir::Site& written = site.unit->sites[site.index];
   return {site.unit->locate(written.span), written.spelled.begin};
 }
 
-std::vector<flow::SiteRef> SiteTable::add(const ir::Unit& unit, const std::string& file) {
+std::vector<cuda::SiteRef> SiteTable::add(const ir::Unit& unit, const std::string& file) {
   std::vector<const ir::Function*> holders(unit.sites.size());
   for (std::size_t index = 0; index < unit.functions.size(); ++index)
     for (const std::uint32_t site : unit.outline.functions[index].sites) holders[site] = &unit.functions[index];
-  const auto shared = std::make_shared<const Surroundings>(Surroundings{unit.leavingMacros, unit.outcome.inactive});
+  const auto shared =
+      std::make_shared<const checks::Surroundings>(checks::Surroundings{unit.leavingMacros, unit.outcome.inactive});
 
-  std::vector<flow::SiteRef> sites;
+  std::vector<cuda::SiteRef> sites;
   for (std::uint32_t index = 0; index < unit.sites.size(); ++index) {
     const ir::Site& site = unit.sites[index];
     if (unit.files[site.span.file] != file) continue;
@@ -90,14 +82,24 @@ std::vector<flow::SiteRef> SiteTable::add(const ir::Unit& unit, const std::strin
   return sites;
 }
 
-void SiteTable::merge(flow::SiteRef site, Launch observed, bool ofPattern) {
+void SiteTable::merge(cuda::SiteRef site, Judgement observed, bool ofPattern) {
   Entry& entry = entries_.at(keyOf(site));
-  absorb(ofPattern ? entry.ofPattern : entry.launch, std::move(observed));
+  (ofPattern ? entry.ofPattern : entry.launch).absorb(std::move(observed));
 }
 
-void SiteTable::doubt(flow::SiteRef site, std::string reason) { merge(site, {.doubt = std::move(reason)}, false); }
+bool SiteTable::isCutOff(cuda::SiteRef site) const {
+  const Launch& launch = entries_.at(keyOf(site)).launch;
+  return launch.cutOff || (launch.check.gap && !launch.check.missed);
+}
 
-bool SiteTable::reached(flow::SiteRef site) const {
+void SiteTable::settle(cuda::SiteRef site, bool block, bool check) {
+  Launch& launch = entries_.at(keyOf(site)).launch;
+  if (launch.cutOff) launch.gaps.insert(*launch.cutOff);
+  if (block) launch.cutOff.reset();
+  if (check) launch.check.gap.reset();
+}
+
+bool SiteTable::reached(cuda::SiteRef site) const {
   const Entry& entry = entries_.at(keyOf(site));
   return entry.launch.reached || entry.ofPattern.reached;
 }
@@ -106,9 +108,18 @@ std::vector<Launch> SiteTable::take() {
   std::vector<Launch> launches;
   launches.reserve(entries_.size());
   for (auto& [key, entry] : entries_) {
-    if (!entry.launch.reached) absorb(entry.launch, std::move(entry.ofPattern));
-    if (!entry.lowered) entry.launch.doubt = "the code around it could not be parsed";
-    if (entry.launch.unchecked) entry.launch.doubt.clear();
+    Launch& launch = entry.launch;
+    if (!launch.reached) launch.absorb(std::move(entry.ofPattern));
+    if (!entry.lowered) launch.obstacle = Gap{GapKind::Unparsed, "the code around it could not be parsed"};
+    for (checks::Duty* duty : {&launch.check, &launch.wait})
+      if (duty->missed) duty->gap.reset();
+    // Callers that wait are out of sight anyway.
+    if (launch.wait.leftToCaller) launch.wait.gap.reset();
+    if (!launch.obstacle) launch.obstacle = launch.cutOff ? launch.cutOff : launch.check.gap;
+    if (launch.kernelUnknown)
+      launch.gaps.insert({GapKind::UnknownKernel, "its kernel comes through a pointer that is not known"});
+    for (const auto* gap : {&launch.obstacle, &launch.check.gap, &launch.wait.gap})
+      if (*gap) launch.gaps.insert(**gap);
     launches.push_back(std::move(entry.launch));
   }
   return launches;
@@ -119,7 +130,11 @@ LaunchSummary summarize(const Launch& launch) {
                         .kernel = launch.kernelText,
                         .grid = describe(launch, &Configuration::grid, launch.text[0]),
                         .block = describe(launch, &Configuration::block, launch.text[1]),
-                        .notAnalyzed = launch.doubt};
+                        .checked = followUpOf(launch, launch.check),
+                        .waited = followUpOf(launch, launch.wait),
+                        .notAnalyzed = launch.obstacle ? launch.obstacle->reason : "",
+                        .kernelRead = launch.someKernelRead && !launch.someKernelUnread && !launch.kernelUnknown,
+                        .gaps = {launch.gaps.begin(), launch.gaps.end()}};
   std::set<std::uint64_t> blocks;
   std::set<std::uint64_t> totals;
   std::set<std::string> kernels;
@@ -133,13 +148,7 @@ LaunchSummary summarize(const Launch& launch) {
   if (kernels.size() == 1 && !kernels.begin()->empty()) summary.kernel = *kernels.begin();
   summary.blockThreads.assign(blocks.begin(), blocks.end());
   summary.totalThreads.assign(totals.begin(), totals.end());
-  if (launch.reached && launch.doubt.empty()) summary.checked = launch.unchecked ? FollowUp::No : FollowUp::Yes;
-  if (launch.unwaited)
-    summary.waited = FollowUp::No;
-  else if (launch.waitLeftToCaller || launch.onDevice)
-    summary.waited = FollowUp::ByCaller;
-  else if (launch.reached)
-    summary.waited = FollowUp::Yes;
+  if (!launch.wait.missed && (launch.wait.leftToCaller || launch.onDevice)) summary.waited = FollowUp::ByCaller;
   return summary;
 }
 

@@ -1,31 +1,38 @@
 // One record for each launch site, however many units, instantiations and callers reach it.
 #pragma once
 
-#include "flow/host_run.h"
+#include "checks/launch_record.h"
+#include "cuda/host_run.h"
 #include "model/report.h"
 
 namespace warplint::link {
 
+using checks::Judgement;
+using checks::Launch;
+
 class SiteTable {
 public:
   /// Adds the sites of `file` as `unit` sees them, and returns them.
-  std::vector<flow::SiteRef> add(const ir::Unit& unit, const std::string& file);
+  std::vector<cuda::SiteRef> add(const ir::Unit& unit, const std::string& file);
   /// `ofPattern` if the run went through a template without arguments, which counts only where nothing else does.
-  void merge(flow::SiteRef site, Launch observed, bool ofPattern);
-  void doubt(flow::SiteRef site, std::string reason);
-  [[nodiscard]] bool reached(flow::SiteRef site) const;
+  void merge(cuda::SiteRef site, Judgement observed, bool ofPattern);
+  /// Whether a limit on the way from its callers keeps it from counting as analyzed.
+  [[nodiscard]] bool isCutOff(cuda::SiteRef site) const;
+  /// Its own function fixes its block and checks it, whoever calls that.
+  void settle(cuda::SiteRef site, bool block, bool check);
+  [[nodiscard]] bool reached(cuda::SiteRef site) const;
   /// Sorted by place.
   std::vector<Launch> take();
 
 private:
   struct Entry {
     Launch launch;
-    Launch ofPattern;
+    Judgement ofPattern;
     bool lowered = false;
   };
   using Key = std::pair<Location, std::uint32_t>;
 
-  static Key keyOf(flow::SiteRef site);
+  static Key keyOf(cuda::SiteRef site);
 
   std::map<Key, Entry> entries_;
 };

@@ -1,4 +1,4 @@
-// A translation unit as plain data: the functions that matter, each as a small tree that flow/ can interpret.
+// A translation unit as plain data: the functions that matter, each as a small tree that symbolic/ can interpret.
 // Every expression yields a value; what C++ calls an lvalue is an address here, and reading it is an explicit Load.
 #pragma once
 
@@ -68,7 +68,7 @@ enum class Op : std::uint8_t {
   Function,     ///< Unit::functions[value].
   Load,         ///< [address]. detail: 1 if volatile.
   Store,        ///< [address, value]; yields the address.
-  Update,       ///< [address, operand]; detail: Operator; value: 1 to yield the old value, else the address.
+  Update,       ///< [address, operand, a pointer's item size]; detail: Operator; value: kUpdate* bits.
   Field,        ///< [address]; value: the name, in Unit::strings.
   Decay,        ///< [address of an array]; yields the address of its first item. value: the item's size.
   Offset,       ///< [pointer, index, length if an array is subscripted]; value: the item's size.
@@ -78,6 +78,7 @@ enum class Op : std::uint8_t {
   Binary,       ///< [left, right]; detail: Operator.
   Cast,         ///< [value], to `type`.
   Ceil,         ///< [value].
+  Single,       ///< [value], rounded to single precision.
   Conditional,  ///< [condition, then, else]. detail: 1 for an if statement, which yields nothing.
   Sequence,     ///< Yields its last child. detail: 1 for a comma operator that drops a plain value.
   New,          ///< Yields the address of new host memory. value: what it comes from, in Unit::strings.
@@ -88,10 +89,10 @@ enum class Op : std::uint8_t {
   Declare, ///< [initial value, if any]; value: the local.
   Cleanup, ///< [body, action]: the action runs however the body is left.
   Inline,  ///< [body]: the body of a lambda in recovered code. Yields what it returns.
-  Loop,    ///< [condition, body, step]. detail: 1 if the body runs first.
+  Loop,    ///< [condition, body, step]. detail: kLoop* bits.
   Switch,  ///< [value, body, Case...].
   Case,    ///< [lowest, highest], or none for the default; value: the label.
-  Label,   ///< value.
+  Label,   ///< value. detail: 1 if it has a name, 0 for a case.
   Goto,    ///< value: the label.
   Break,
   Continue,
@@ -103,6 +104,13 @@ enum class Op : std::uint8_t {
 constexpr std::uint8_t kUnknownInput = 0;
 constexpr std::uint8_t kUnknownDeviceLimit = 1; ///< Unknown here, but no input that a caller could choose.
 constexpr std::uint8_t kUnknownAssembly = 2;
+constexpr std::uint8_t kUnknownName = 3; ///< Unit::strings[value] is declared nowhere, or its definition did not parse.
+
+constexpr std::int64_t kUpdateYieldsOld = 1; ///< And not the address.
+constexpr std::int64_t kUpdateSingle = 2;    ///< The result is rounded to single precision.
+
+constexpr std::uint8_t kLoopBodyFirst = 1;
+constexpr std::uint8_t kLoopOfGoto = 2; ///< Made from a jump backwards, so break and continue are not its own.
 
 enum class BuiltinKind : std::uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
 
@@ -111,14 +119,16 @@ enum class LaunchForm : std::uint8_t {
   RuntimeValues, ///< cudaLaunchKernelEx.
   RuntimeArray,  ///< The one argument points to the arguments' addresses.
   Driver,
+  GraphNode, ///< As RuntimeArray, but the graph stands in the stream's place.
 };
 
 /// Fields that lowering invents. No C++ name can clash with them.
 constexpr const char* kClosureField = "#function";
 constexpr const char* kVectorItemsField = "#items";
 constexpr const char* kVectorSizeField = "#size";
-/// Stands for library code that may wait for the device, such as a Thrust container's destructor.
-constexpr const char* kLibraryWait = "#wait";
+/// Stand for the destructors of library classes: one that frees device memory, and one whose deleter is out of sight.
+constexpr const char* kFreeDeviceMemory = "#free";
+constexpr const char* kUnseenDeleter = "#deleter";
 
 struct Node {
   Op op = Op::Nothing;
@@ -138,7 +148,7 @@ struct Local {
   auto fields() { return std::tie(name, type); }
 };
 
-enum class Space : std::uint8_t { Host, Managed, Device, Shared, DynamicShared };
+enum class Space : std::uint8_t { Host, Pinned, Managed, Device, Shared, DynamicShared, Thread };
 
 /// Also static locals and __shared__ variables.
 struct Global {
@@ -147,10 +157,11 @@ struct Global {
   Space space = Space::Host;
   NodeId initial = kNoNode;
   bool constant = false;
-  bool exposed = false; ///< Other translation units may write it.
+  bool exposed = false;  ///< Other translation units declare it too, and may write it.
+  bool external = false; ///< They could.
   std::uint64_t bytes = 0;
 
-  auto fields() { return std::tie(name, span, space, initial, constant, exposed, bytes); }
+  auto fields() { return std::tie(name, span, space, initial, constant, exposed, external, bytes); }
 };
 
 enum class Provenance : std::uint8_t {
@@ -160,10 +171,13 @@ enum class Provenance : std::uint8_t {
   Undeclared, ///< Called in damaged code; it may be a macro of a missing header.
 };
 
+constexpr std::uint32_t kNoTwin = ~std::uint32_t{0};
+
 struct Function {
   std::string name;      ///< Unqualified.
   std::string qualified; ///< Without template arguments.
   std::string signature; ///< Equal in every unit that means this function. Empty if no other unit can call it.
+  std::string types;     ///< Of a Thrust function's parameters, which tell on which side it runs.
   Span span;             ///< The definition, or else the first declaration.
   std::vector<std::uint32_t> declaredIn; ///< Files.
 
@@ -185,15 +199,20 @@ struct Function {
   bool pattern = false; ///< A template without arguments.
   bool overrides = false;
   bool instance = false;        ///< A template with arguments.
+  bool overLimit = false;       ///< One instantiation too many, so it has no body.
+  bool ofOtherSide = false;     ///< A kernel whose body is left to its twin.
   bool conditional = false;     ///< Part of its body is left out by an #if.
   std::uint32_t maxThreads = 0; ///< From __launch_bounds__.
   Span boundsSpan;
+  std::uint64_t identity = 0;   ///< Of a kernel or a lambda: the same on both sides.
+  std::uint32_t twin = kNoTwin; ///< The same function in Unit::deviceSide.
 
   [[nodiscard]] bool isMain() const { return qualified == "main"; }
   auto fields() {
-    return std::tie(name, qualified, signature, span, declaredIn, overrides, provenance, body, lastNode, firstNode,
-                    locals, parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method, recovered, damaged,
-                    pattern, instance, conditional, maxThreads, boundsSpan);
+    return std::tie(name, qualified, signature, types, span, declaredIn, overrides, provenance, body, lastNode,
+                    firstNode, locals, parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method,
+                    recovered, damaged, pattern, instance, overLimit, ofOtherSide, conditional, maxThreads, boundsSpan,
+                    identity, twin);
   }
 };
 
@@ -254,6 +273,7 @@ struct Unit {
   std::vector<std::string>
       leavingMacros; ///< Macros around CUDA calls that return or jump, and so suit one function only.
   Outline outline;
+  std::vector<Unit> deviceSide; ///< The unit again, with __CUDA_ARCH__ defined, if both sides depend on that.
 
   [[nodiscard]] std::span<const NodeId> childrenOf(const Node& node) const {
     return {children.data() + node.firstChild, node.childCount};
@@ -261,7 +281,7 @@ struct Unit {
   [[nodiscard]] Location locate(Span span) const { return {files[span.file], span.begin, span.end}; }
   auto fields() {
     return std::tie(request, outcome, printfs, damage, files, strings, nodes, children, functions, globals, sites,
-                    finalizers, leavingMacros, outline);
+                    finalizers, leavingMacros, outline, deviceSide);
   }
 };
 

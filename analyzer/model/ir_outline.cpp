@@ -65,7 +65,9 @@ Outline outlineOf(const Unit& unit) {
       if (!unit.functions[named].kernel) functions[named].mentioners.push_back(index);
     for (const std::uint32_t callee : outline.calls) {
       if (callee != index) functions[callee].callers.push_back(index);
-      if (unit.functions[callee].name.ends_with("FuncSetAttribute")) optingIn.push_back(index);
+      if (unit.functions[callee].name.find("SetAttribute") != std::string::npos &&
+          unit.functions[callee].name.starts_with("cu"))
+        optingIn.push_back(index);
     }
   }
   return {std::move(functions), std::move(writtenGlobals), std::move(optingIn),

@@ -23,6 +23,7 @@ struct ParseRequest {
   std::vector<std::string> forcedIncludes;
   std::vector<std::string> macroFlags;      ///< "-DNAME=value" and "-UNAME", in order.
   std::vector<std::uint32_t> architectures; ///< 86 for sm_86; empty when the build does not say.
+  bool embedsPtx = true;                    ///< The code then runs on later architectures too.
   bool perThreadStream = false;
   std::string toolkit;                   ///< Empty when there is none.
   std::vector<std::string> heavyFolders; ///< Libraries with built-in stand-ins, such as torch; read only if needed.
@@ -31,7 +32,7 @@ struct ParseRequest {
 
   auto fields() {
     return std::tie(file, root, language, standard, includeFolders, systemFolders, forcedIncludes, macroFlags,
-                    architectures, perThreadStream, toolkit, heavyFolders, quoteFolders, sysroot);
+                    architectures, embedsPtx, perThreadStream, toolkit, heavyFolders, quoteFolders, sysroot);
   }
 };
 

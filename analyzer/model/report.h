@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/finding.h"
+#include "model/gap.h"
 
 #include <cstdint>
 #include <string>
@@ -27,9 +28,12 @@ struct LaunchSummary {
   FollowUp checked = FollowUp::Unknown;
   FollowUp waited = FollowUp::Unknown;
   std::string notAnalyzed; ///< The reason; empty when the rules could judge the launch.
+  bool kernelRead = false; ///< Whole, in every instantiation that is launched.
+  std::vector<Gap> gaps;
 
   auto fields() {
-    return std::tie(location, kernel, grid, block, blockThreads, totalThreads, checked, waited, notAnalyzed);
+    return std::tie(location, kernel, grid, block, blockThreads, totalThreads, checked, waited, notAnalyzed, kernelRead,
+                    gaps);
   }
 };
 

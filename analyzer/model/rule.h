@@ -6,7 +6,11 @@
 
 namespace warplint {
 
-class RuleContext;
+namespace checks {
+class LaunchContext;
+class HostContext;
+class PrintfContext;
+} // namespace checks
 
 struct Rule {
   std::string_view name;
@@ -17,7 +21,13 @@ struct Rule {
   std::string_view fix;         ///< What the fix does, or the advice where there is none.
   std::string_view faulty;      ///< A whole file that the rule reports.
   std::string_view correct;     ///< The same file, mended.
-  void (*check)(RuleContext&) = nullptr;
+  bool rootCause = false;       ///< What it finds explains whatever else is wrong with the same configuration.
+
+  // A rule sets the one that hands it what it needs.
+  void (*checkLaunch)(checks::LaunchContext&) = nullptr; ///< Each way in which a launch can be configured.
+  void (*checkKernel)(checks::LaunchContext&) = nullptr; ///< Those in which the kernel runs.
+  void (*checkHost)(checks::HostContext&) = nullptr;     ///< Each run of the host's code.
+  void (*checkPrintf)(checks::PrintfContext&) = nullptr; ///< The calls of the device's printf.
 };
 
 } // namespace warplint

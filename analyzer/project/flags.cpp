@@ -22,6 +22,7 @@ enum class Option : std::uint8_t {
   Standard,
   Language,
   Architecture,
+  Code,
   Stream,
   ResponseFile,
   HostFlags,
@@ -44,8 +45,8 @@ const std::map<std::string_view, Option>& optionsWithValues() {
     add(Option::Undefine, {"-U", "--undefine-macro"});
     add(Option::Standard, {"-std", "--std"});
     add(Option::Language, {"-x", "--x", "--language"});
-    add(Option::Architecture, {"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code",
-                               "--cuda-gpu-arch", "--offload-arch"});
+    add(Option::Architecture, {"-arch", "--gpu-architecture", "--cuda-gpu-arch", "--offload-arch"});
+    add(Option::Code, {"-code", "--gpu-code", "-gencode", "--generate-code"});
     add(Option::Stream, {"-default-stream", "--default-stream", "-fgpu-default-stream"});
     add(Option::ResponseFile, {"--options-file", "-optf"});
     add(Option::HostFlags, {"-Xcompiler", "--compiler-options"});
@@ -77,6 +78,18 @@ const std::map<std::string_view, Option>& optionsWithValues() {
     return table;
   }();
   return options;
+}
+
+/// Null for a flag that defines none.
+const char* macroImpliedBy(std::string_view flag) {
+  static const std::map<std::string_view, const char*> macros{
+      {"-G", "-D__CUDACC_DEBUG__"},     {"--device-debug", "-D__CUDACC_DEBUG__"},
+      {"-dc", "-D__CUDACC_RDC__"},      {"--device-c", "-D__CUDACC_RDC__"},
+      {"-ewp", "-D__CUDACC_EWP__"},     {"--extensible-whole-program", "-D__CUDACC_EWP__"},
+      {"-fopenmp", "-D_OPENMP=201511"},
+  };
+  const auto found = macros.find(flag);
+  return found != macros.end() ? found->second : nullptr;
 }
 
 /// nvcc separates values with commas, unless a backslash, quotes or brackets protect them.
@@ -134,6 +147,11 @@ private:
       const std::string_view name = word.substr(0, word.find('='));
       if (word.starts_with('@')) {
         readResponseFile(word.substr(1));
+      } else if (const char* macro = macroImpliedBy(word)) {
+        imply(macro);
+      } else if ((name == "-rdc" || name == "--relocatable-device-code") &&
+                 (word.ends_with("=true") || (index + 1 < arguments.size() && arguments[index + 1] == "true"))) {
+        imply("-D__CUDACC_RDC__");
       } else if (const auto found = options.find(name); found == options.end()) {
         for (const std::string_view joined : {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-x"})
           if (word.starts_with(joined)) apply(options.at(joined), word.substr(joined.size()));
@@ -143,6 +161,10 @@ private:
         apply(found->second, arguments[index]);
       }
     }
+  }
+
+  void imply(const char* macro) {
+    if (std::ranges::count(flags_.macroFlags, macro) == 0) flags_.macroFlags.emplace_back(macro);
   }
 
   void readResponseFile(std::string_view name) {
@@ -201,7 +223,17 @@ private:
     case Option::Forced: return addForcedInclude(value);
     case Option::Define: return addMacros("-D", value);
     case Option::Undefine: return addMacros("-U", value);
-    case Option::Architecture: return addArchitectures(value);
+    case Option::Architecture:
+      // It is short for the machine code and its PTX, which for an architecture such as sm_90a runs nowhere else.
+      flags_.embedsPtx |= value.starts_with("sm_") && !value.ends_with('a');
+      flags_.namesCode |= value.ends_with('a');
+      return addArchitectures(value);
+    case Option::Code:
+      flags_.namesCode = true;
+      flags_.embedsPtx |=
+          value.find("compute_", value.starts_with("arch=") ? value.find("code=") : 0) != std::string_view::npos &&
+          !value.ends_with('a');
+      return addArchitectures(value);
     case Option::Standard: flags_.standard = value; return;
     case Option::Stream: flags_.perThreadStream = value == "per-thread"; return;
     case Option::Toolkit: flags_.toolkit = base_.resolve(value); return;

@@ -19,6 +19,8 @@ struct BuildFlags {
   std::vector<std::string> forcedIncludes;
   std::vector<std::string> macroFlags;
   std::vector<std::uint32_t> architectures;
+  bool embedsPtx = false;
+  bool namesCode = false; ///< Without that, a virtual architecture is embedded as PTX.
   std::optional<bool> perThreadStream;
   std::string toolkit; ///< Where the command says that it is.
   std::string output;

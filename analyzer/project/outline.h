@@ -1,11 +1,17 @@
 // Finds the declarations in unpreprocessed tokens, from their brackets alone.
 #pragma once
 
-#include "project/lexer.h"
+#include "lex/lexer.h"
 
 #include <span>
 
 namespace warplint::project {
+
+using lex::Directive;
+using lex::hashName;
+using lex::LexedText;
+using lex::Name;
+using lex::Token;
 
 struct Declaration {
   enum class Kind : std::uint8_t {

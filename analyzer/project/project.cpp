@@ -98,6 +98,7 @@ const ParseRequest& Project::requestFor(FileId id) {
   request.systemFolders = flags.systemFolders;
   request.macroFlags = flags.macroFlags;
   request.architectures = flags.architectures;
+  request.embedsPtx = flags.embedsPtx || !flags.namesCode;
   request.perThreadStream = flags.perThreadStream.value_or(false) ||
                             contains(flags.macroFlags, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM") ||
                             contains(flags.macroFlags, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
@@ -136,7 +137,12 @@ void Project::guessSwitches(FileId id, ParseRequest& request) {
   std::set<std::string_view> tested;
   for (const FileId file : closure)
     tested.insert(graph_.file(file).scan.switches.begin(), graph_.file(file).scan.switches.end());
-  for (const std::string_view macro : tested) {
+  // A file that is empty without a macro is only ever built with it.
+  for (const FileId file : closure)
+    if (const FileScan& scan = graph_.file(file).scan; file == id || !scan.launches.empty())
+      tested.insert(scan.guards.begin(), scan.guards.end());
+  for (const std::string_view definition : tested) {
+    const std::string_view macro = definition.substr(0, definition.find('='));
     // A bare GPU or CUDA may as well be an enumerator or a variable, which a macro would break.
     const auto claims = [&, name = hashName(macro)](FileId file) {
       const FileScan& scan = graph_.file(file).scan;
@@ -144,7 +150,7 @@ void Project::guessSwitches(FileId id, ParseRequest& request) {
              std::ranges::count(scan.definitions, name, &Definition::name) != 0;
     };
     if (!setsMacro(request.macroFlags, macro) && std::ranges::none_of(closure, claims))
-      request.macroFlags.push_back(std::string("-D").append(macro));
+      request.macroFlags.push_back(std::string("-D").append(definition));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "project/scan.h"
 
+#include "project/file_guards.h"
 #include "project/outline.h"
 
 #include <set>
@@ -18,6 +19,10 @@ bool isLaunchFunction(Name name) {
   case hashName("cudaLaunchKernelEx"):
   case hashName("cudaLaunchKernelExC"):
   case hashName("cudaLaunchCooperativeKernel"):
+  case hashName("cudaGraphAddKernelNode"):
+  case hashName("cuGraphAddKernelNode"):
+  case hashName("hipLaunchKernelGGL"):
+  case hashName("TORCH_DSA_KERNEL_LAUNCH"):
   case hashName("cuLaunchKernel"):
   case hashName("cuLaunchKernelEx"):
   case hashName("cuLaunchCooperativeKernel"): return true;
@@ -93,9 +98,15 @@ public:
   explicit Scanner(std::string_view text) : text_(text) {}
 
   FileScan run() {
-    LexedText lexed = lex(text_);
+    LexedText lexed = lex::split(text_);
+    findExterns(lexed.code);
+    const std::vector<Enclosure> enclosures = enclosuresOfAllCode(lexed);
     const std::vector<Declaration> declarations = outline(lexed, text_);
     for (const Declaration& declaration : declarations) readDeclaration(declaration);
+    for (const Enclosure& each : scan_.launches.empty() ? std::vector<Enclosure>{} : enclosures) {
+      scan_.guarded = true;
+      std::ranges::move(macrosThatSelect(each, scan_.launches.front().mark, text_), std::back_inserter(scan_.guards));
+    }
     if (isPlain(lexed, declarations)) scan_.plainAfter = lexed.directives.back().tokens.back().end;
     sortUnique(scan_.mentioned);
     sortUnique(scan_.declared);
@@ -111,6 +122,18 @@ public:
   }
 
 private:
+  void findExterns(Tokens tokens) {
+    bool open = false;
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+      const char kind = tokens[index].kind;
+      const char next = kindAt(tokens, index + 1);
+      open = tokens[index].name == hashName("extern") || (open && kind != ';' && kind != '(' && kind != '{');
+      if (open && kind == Token::word && (next == ';' || next == ',' || next == '['))
+        scan_.externs.push_back(tokens[index].name);
+    }
+    sortUnique(scan_.externs);
+  }
+
   void readDirective(Tokens tokens) {
     const std::string_view word = spelling(tokens[0], text_);
     const std::string_view operand = spelling(tokens[1], text_);

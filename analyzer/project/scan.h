@@ -1,7 +1,7 @@
 // What one file's text tells without a parse. Every #if branch counts, so the answers err towards "may".
 #pragma once
 
-#include "project/lexer.h"
+#include "lex/lexer.h"
 
 #include <algorithm>
 #include <span>
@@ -10,6 +10,9 @@
 #include <vector>
 
 namespace warplint::project {
+
+using lex::hashName;
+using lex::Name;
 
 struct Include {
   std::string name;
@@ -51,7 +54,11 @@ struct FileScan {
   std::vector<Name> called;          ///< Those written as the call of a free function. Sorted.
   std::vector<Name> declared;        ///< Functions, classes and macros' uses outside any function. Sorted.
   std::vector<Name> inCode;          ///< Mentioned or declared outside #define. Sorted.
+  std::vector<Name> externs;         ///< The words of its extern declarations of variables. Sorted.
   std::vector<std::string> switches; ///< Tested macros whose names say that they turn CUDA code on.
+  std::vector<std::string>
+      guards;           ///< "NAME" or "NAME=value": what it takes for its launches to be compiled, if `guarded`.
+  bool guarded = false; ///< All of its functions stand in one #if.
   /// Where the #include lines end, if only explicit instantiations and uses of macros follow them; else 0.
   std::uint32_t plainAfter = 0;
   bool definesMain = false;
@@ -64,8 +71,8 @@ struct FileScan {
     return std::span(uses).subspan(definition.firstUse, definition.useCount);
   }
   auto fields() {
-    return std::tie(includes, launches, definitions, uses, mentioned, called, declared, inCode, switches, plainAfter,
-                    definesMain, usesCuda, hasChevrons, definesKernel, testsCompiler);
+    return std::tie(includes, launches, definitions, uses, mentioned, called, declared, inCode, externs, switches,
+                    guards, guarded, plainAfter, definesMain, usesCuda, hasChevrons, definesKernel, testsCompiler);
   }
 };
 

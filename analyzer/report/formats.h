@@ -38,6 +38,7 @@ struct View {
 struct LaunchCounts {
   std::size_t seen = 0;
   std::size_t analyzed = 0;
+  std::size_t kernelsRead = 0;
   std::size_t blockSizeKnown = 0;
 };
 
@@ -49,6 +50,7 @@ std::string_view version();
 std::string_view name(Severity severity);
 std::string_view name(Applicability applicability);
 std::string_view name(FollowUp followUp);
+std::string_view name(GapKind kind);
 /// `file` relative to `folder` if it lies below it, else as it is.
 std::string below(const std::string& folder, const std::string& file);
 /// The message and its notes as plain lines, for formats that have one field for both.

@@ -51,6 +51,13 @@ Json closed(Json object, const View& view) {
     if (!launch.notAnalyzed.empty())
       object["not_analyzed"].push_back(
           placed({{"kernel", textOrNull(launch.kernel)}, {"reason", launch.notAnalyzed}}, view, launch.location));
+  object["gaps"] = Json::array();
+  for (const LaunchSummary& launch : report.launches)
+    for (const Gap& gap : launch.gaps) {
+      Json item = placed({{"kind", name(gap.kind)}, {"reason", gap.reason}}, view, launch.location);
+      item["cause"] = gap.location.valid() ? placed(Json::object(), view, gap.location) : Json();
+      object["gaps"].push_back(std::move(item));
+    }
   object["failed_files"] = Json::array();
   for (const FileFailure& failure : report.failures)
     object["failed_files"].push_back({{"file", view.path(failure.file)}, {"reason", failure.reason}});
@@ -59,6 +66,7 @@ Json closed(Json object, const View& view) {
   object["summary"] = {{"files", report.files.size()},
                        {"launches_seen", launches.seen},
                        {"launches_analyzed", launches.analyzed},
+                       {"kernels_read", launches.kernelsRead},
                        {"block_size_known", launches.blockSizeKnown},
                        {"launches_inactive", report.inactiveLaunches},
                        {"complete", complete(report)}};
@@ -95,6 +103,7 @@ std::string formatLaunchesJson(const View& view) {
     object["checked"] = name(launch.checked);
     object["waited"] = name(launch.waited);
     object["analyzed"] = launch.notAnalyzed.empty();
+    object["kernel_read"] = launch.kernelRead;
     launches.push_back(std::move(object));
   }
   return jsonText(closed({{"version", kFormatVersion}, {"launches", std::move(launches)}}, view));

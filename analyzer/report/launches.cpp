@@ -47,9 +47,9 @@ std::string formatLaunchesText(const View& view) {
   text += formatGaps(view);
   if (view.quiet) return text;
   const LaunchCounts counts = countLaunches(view.report);
-  return text + fmt::format("{} in {}: {} analyzed, block size known for {}.\n",
+  return text + fmt::format("{} in {}: {} analyzed, kernel read for {}, block size known for {}.\n",
                             counted(counts.seen, "launch", "launches"), counted(view.report.files.size(), "file"),
-                            counts.analyzed, counts.blockSizeKnown);
+                            counts.analyzed, counts.kernelsRead, counts.blockSizeKnown);
 }
 
 } // namespace warplint::report

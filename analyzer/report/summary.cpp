@@ -53,6 +53,8 @@ std::string coverage(const Report& report) {
   std::string text = fmt::format("Analyzed {}{} in {}",
                                  launches.analyzed == launches.seen ? "" : fmt::format("{} of ", launches.analyzed),
                                  counted(launches.seen, "launch", "launches"), counted(report.files.size(), "file"));
+  if (launches.kernelsRead < launches.analyzed)
+    text += fmt::format("; read the whole kernel of {}", launches.kernelsRead);
   if (!report.failures.empty())
     text += fmt::format("; {} could not be analyzed", counted(report.failures.size(), "file"));
   if (report.inactiveLaunches > 0)

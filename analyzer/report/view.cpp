@@ -27,6 +27,7 @@ LaunchCounts countLaunches(const Report& report) {
   LaunchCounts counts{.seen = report.launches.size()};
   for (const LaunchSummary& launch : report.launches) {
     counts.analyzed += launch.notAnalyzed.empty() ? 1 : 0;
+    counts.kernelsRead += launch.kernelRead ? 1 : 0;
     counts.blockSizeKnown += launch.blockThreads.empty() ? 0 : 1;
   }
   return counts;
@@ -57,6 +58,21 @@ std::string_view name(FollowUp followUp) {
   case FollowUp::Unknown: break;
   }
   return "unknown";
+}
+
+std::string_view name(GapKind kind) {
+  switch (kind) {
+  case GapKind::UnseenCode: return "unseen-code";
+  case GapKind::UnknownKernel: return "unknown-kernel";
+  case GapKind::UnlistedCall: return "unlisted-call";
+  case GapKind::UnknownQueue: return "unknown-stream";
+  case GapKind::WidenedLoop: return "widened-loop";
+  case GapKind::Limit: return "limit";
+  case GapKind::Undecided: return "undecided";
+  case GapKind::Unparsed: return "unparsed";
+  case GapKind::Inactive: break;
+  }
+  return "inactive";
 }
 
 std::string below(const std::string& folder, const std::string& file) {

@@ -32,8 +32,8 @@ std::string spelled(const Extent& extent) {
 }
 
 std::string titleFor(const Launch& launch) {
-  const auto first =
-      std::ranges::find_if(launch.configurations, [](const Configuration& each) { return each.resize.has_value(); });
+  const auto first = std::ranges::find_if(launch.configurations,
+                                          [](const JudgedConfiguration& each) { return each.resize.has_value(); });
   return fmt::format("use a block of {} threads", first->resize.value_or(Resize{}).block.text());
 }
 
@@ -53,8 +53,8 @@ bool Editor::usedOnlyIn(const Binding& binding, const std::vector<Location>& all
 std::optional<Fix> Editor::editLiterals(const Launch& launch) {
   if (!usersOfLiteral_) {
     auto& users = usersOfLiteral_.emplace();
-    for (const Launch& each : facts_.launches)
-      for (const Configuration& configuration : each.configurations)
+    for (const Launch& each : launches_)
+      for (const JudgedConfiguration& configuration : each.configurations)
         for (const Edit& edit : configuration.resize.value_or(Resize{}).literals) users[edit.range].push_back(&each);
   }
   // Launches that share a constant are resized together or not at all.
@@ -68,7 +68,7 @@ std::optional<Fix> Editor::editLiterals(const Launch& launch) {
     if (member.damaged || group.size() > kMostSharers) return std::nullopt;
     allowed.insert(allowed.end(), member.arguments.begin(), member.arguments.begin() + 2);
     proven &= member.everyConfiguration;
-    for (const Configuration& each : member.configurations) {
+    for (const JudgedConfiguration& each : member.configurations) {
       proven &= each.resize && each.resize->literalsProven;
       if (!needsResize(each)) continue;
       if (!each.resize || each.resize->literals.empty()) return std::nullopt;
@@ -113,7 +113,7 @@ std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
       file(grid.file) == nullptr)
     return std::nullopt;
   bool proven = launch.everyConfiguration;
-  for (const Configuration& each : launch.configurations) {
+  for (const JudgedConfiguration& each : launch.configurations) {
     if (each.block != launch.configurations.front().block || !each.resize ||
         each.resize->gridFactor != first->gridFactor || each.resize->grid != first->grid)
       return std::nullopt;
@@ -130,7 +130,7 @@ std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
   const bool literal = text(grid) == std::to_string(blocks);
   if (literal) fix.edits.push_back({grid, first->grid ? spelled(*first->grid) : std::to_string(blocks * factor)});
   // A dim3 cannot be multiplied.
-  else if (factor != 0 && launch.configurations.front().scalarGrid && !hasCall(*file(grid.file), grid))
+  else if (factor != 0 && first->scalarGrid && !hasCall(*file(grid.file), grid))
     fix.edits.push_back({grid, fmt::format("{} * {}", operand(grid), factor)});
   else
     return std::nullopt;
@@ -138,7 +138,8 @@ std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
 }
 
 std::optional<Fix> Editor::resizeBlock(const Launch& launch) {
-  if (std::ranges::none_of(launch.configurations, [](const Configuration& each) { return each.resize.has_value(); }))
+  if (std::ranges::none_of(launch.configurations,
+                           [](const JudgedConfiguration& each) { return each.resize.has_value(); }))
     return std::nullopt;
   auto atDefinition = editLiterals(launch);
   if (atDefinition && atDefinition->applicability == Applicability::Safe) return atDefinition;

@@ -105,6 +105,13 @@ Fix safeFix(std::string title, Edits definition, const Edits& edits) {
   return {std::move(title), Applicability::Safe, std::move(definition)};
 }
 
+/// CUDA's names would not build for AMD.
+bool usesHip(const ScannedFile& file) {
+  const std::string_view text = file.source.text();
+  return text.find("hipLaunchKernelGGL") != std::string_view::npos ||
+         text.find("hip/hip_runtime") != std::string_view::npos;
+}
+
 } // namespace
 
 const Editor::Habits& Editor::habitsOf(const ScannedFile& file, const Launch& launch) {
@@ -152,7 +159,7 @@ const Editor::Habits& Editor::habitsOf(const ScannedFile& file, const Launch& la
 
 std::optional<Editor::Checker> Editor::checkerAt(const Launch& launch, const Location& place, bool driver) {
   const ScannedFile* scanned = file(place.file);
-  if (scanned == nullptr || launch.onDevice) return std::nullopt;
+  if (scanned == nullptr || launch.onDevice || usesHip(*scanned)) return std::nullopt;
   const Habits::Wrapper* best = nullptr;
   std::tuple<bool, bool, std::size_t> bestScore;
   for (const Habits::Wrapper& each : habitsOf(*scanned, launch).wrappers) {
@@ -204,7 +211,7 @@ std::optional<Fix> Editor::checkResult(const Launch& launch, const Location& cal
 
 std::optional<Fix> Editor::checkLaunch(const Launch& launch) {
   const ScannedFile* scanned = file(launch.location.file);
-  if (scanned == nullptr || launch.onDevice) return std::nullopt;
+  if (scanned == nullptr || launch.onDevice || usesHip(*scanned)) return std::nullopt;
   if (!launch.chevrons) return launch.spelled.valid() ? std::nullopt : checkResult(launch, launch.location);
   const Habits& habits = habitsOf(*scanned, launch);
   if (habits.afterLaunch.empty() || habits.afterLaunchDeclared > launch.location.begin ||

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/edits/scanned_file.h"
-#include "model/facts.h"
+#include "checks/launch_record.h"
 
 #include <map>
 
@@ -12,7 +12,7 @@ using Edits = std::vector<Edit>;
 
 class Editor {
 public:
-  Editor(const Facts& facts, const Sources& sources) : facts_(facts), sources_(sources) {}
+  Editor(const std::vector<Launch>& launches, const Sources& sources) : launches_(launches), sources_(sources) {}
 
   // statements.cpp
   /// Null if it cannot be read.
@@ -69,7 +69,7 @@ private:
   std::optional<Fix> rewriteBlock(const Launch& launch);
   bool usedOnlyIn(const Binding& binding, const std::vector<Location>& allowed);
 
-  const Facts& facts_;
+  const std::vector<Launch>& launches_;
   const Sources& sources_;
   std::map<std::string, std::optional<ScannedFile>> files_;
   std::map<std::string, Habits> habits_;

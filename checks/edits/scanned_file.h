@@ -1,6 +1,7 @@
 // A file as tokens, with comments gone and directives kept, so that edits land between statements and nowhere else.
 #pragma once
 
+#include "lex/lexer.h"
 #include "model/location.h"
 #include "model/source_text.h"
 
@@ -12,12 +13,7 @@ namespace warplint::checks {
 
 class ScannedFile {
 public:
-  struct Token {
-    std::uint32_t begin = 0;
-    std::uint32_t end = 0;
-    bool inDirective = false;
-    bool startsDirective = false;
-  };
+  using Token = lex::Token;
 
   ScannedFile(std::string path, const SourceText& source);
 

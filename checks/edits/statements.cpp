@@ -30,7 +30,7 @@ std::optional<Statement> findStatement(const ScannedFile& file, const Location& 
   }
   const std::string_view previous = file.text(found.before);
   if (previous == ";" || previous == "{" || previous == "}") return found;
-  if (previous == ":" && file.text(found.before - 1) != ":") return found;
+  if (previous == ":") return found;
   const auto open = file.partnerOfParenthesis(found.before);
   const std::string_view keyword = open ? file.text(*open - 1) : previous;
   found.inBlock = false;

@@ -94,13 +94,9 @@ TEST(Ladder, VersionMacrosAreTheToolkits) {
   EXPECT_THAT(parsed.filesRead(), Contains(toolkit.path("include/cuda_runtime_api.h")));
 }
 
-/// The number of printf calls after the device pass, or -1 if there was none.
-int devicePrintfs(const std::string& code) {
-  const Parsed parsed = parseText(code);
-  return parsed.passes.size() == 2 ? static_cast<int>(parsed.unit.printfs.size()) : -1;
-}
+int devicePrintfs(const std::string& code) { return static_cast<int>(parseText(code).unit.printfs.size()); }
 
-TEST(DevicePass, RunsWhenTheArchitectureDecidesOnAPrintf) {
+TEST(Sides, PrintfCallsAreThoseOfTheDevice) {
   const auto body = [](const std::string& lines) { return "__host__ __device__ void f() {\n" + lines + "\n}\n"; };
   EXPECT_EQ(devicePrintfs(body("#if __CUDA_ARCH__ >= 700\nprintf(\"\");\n#endif")), 1);
   EXPECT_EQ(devicePrintfs(body("#ifndef __CUDA_ARCH__\nprintf(\"\");\n#endif")), 0);
@@ -115,13 +111,7 @@ TEST(DevicePass, RunsWhenTheArchitectureDecidesOnAPrintf) {
       devicePrintfs("#ifdef __CUDA_ARCH__\n#define LOG printf(\"\")\n#else\n#define LOG\n#endif\n" + body("LOG;")), 1);
 }
 
-TEST(DevicePass, IsSparedOtherwise) {
-  EXPECT_EQ(devicePrintfs("#ifdef __CUDA_ARCH__\nint a;\n#endif\nvoid f() { printf(\"\"); }"), -1);
-  EXPECT_EQ(devicePrintfs("#ifdef __CUDA_ARCH__\n#define UNUSED printf(\"\")\n#endif\n"), -1);
-  EXPECT_EQ(devicePrintfs("#ifdef HIP\n#ifdef __CUDA_ARCH__\nint a = printf(\"\");\n#endif\n#endif\n"), -1);
-}
-
-TEST(DevicePass, UsesTheNewestArchitecture) {
+TEST(Sides, TheDeviceHasTheNewestArchitecture) {
   const TempProject project{{"a.cu", "#if __CUDA_ARCH__ == 860\n__device__ void f() { printf(\"\"); }\n#endif\n"}};
   ParseRequest request = requestFor(project);
   request.architectures = {86, 70};

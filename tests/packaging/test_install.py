@@ -26,6 +26,7 @@ class Install(InScratch):
         bare = {"PATH": str(prefix / "bin"), "HOME": str(self.scratch / "home")}
         report = self.call("warplint", "--cuda-path", "none", "--format", "json", "-q", status=1, variables=bare)
         self.assertEqual([finding["rule"] for finding in json.loads(report)["findings"]], ["block-too-large"])
+        self.assertTrue((prefix / "lib/warplint/libz3.so").is_file())
         self.assertIn("--plan", self.call("warplint-verify", "--help", variables=bare))
         self.assertIn("LLVM Exceptions", (prefix / "share/doc/warplint/THIRD_PARTY_NOTICES.md").read_text())
         self.assertTrue((prefix / "share/cmake/warplint/warplint-config.cmake").is_file())

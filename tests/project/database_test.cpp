@@ -29,7 +29,8 @@ TEST(Flags, ReadsNvccAsCMakeWritesIt) {
       R"("--generate-code=arch=compute_80,code=[compute_80,sm_86]" -gencode arch=compute_90a,code=sm_90a -arch=native )"
       R"(-Xcompiler=-fPIC,-DHOST --compiler-options "-Wall -UGONE" --default-stream per-thread -maxrregcount 32 )"
       R"(--extended-lambda -Xcudafe --diag_suppress=1 -MD -MF -Ino -x cu -c /k.cu -o lib/CMakeFiles/t.dir/k.cu.o)");
-  EXPECT_THAT(flags.macroFlags, ElementsAre("-DNAME=\"a,b\"", "-DA", "-DB=2", "-DSHAPE=1,2", "-DHOST", "-UGONE"));
+  EXPECT_THAT(flags.macroFlags,
+              ElementsAre("-DNAME=\"a,b\"", "-DA", "-DB=2", "-DSHAPE=1,2", "-D__CUDACC_RDC__", "-DHOST", "-UGONE"));
   EXPECT_THAT(flags.includeFolders, ElementsAre("/my inc", "/x", "/b/y"));
   EXPECT_THAT(flags.systemFolders, ElementsAre("/s1", "/s2"));
   EXPECT_THAT(flags.forcedIncludes, ElementsAre("/p.h"));

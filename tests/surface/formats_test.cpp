@@ -16,7 +16,7 @@ struct Sample {
       : sources(Overlay{{file, text}}), report(launchesIn(text)), view{report, sources, kRoot} {
     for (Finding& finding : report.findings) {
       finding.location.file = file;
-      report.launches.push_back({.location = finding.location, .kernel = "k"});
+      report.launches.push_back({.location = finding.location, .kernel = "k", .kernelRead = true});
     }
   }
 
@@ -105,6 +105,7 @@ TEST(Json, HasTheKeysThatOthersRelyOn) {
   sample.report.findings[0].fix = Fix{"title", Applicability::Unsafe, {{{kFile, 2, 3}, "new"}}};
   sample.report.launches[0].blockThreads = {1};
   sample.report.launches[1].notAnalyzed = "why";
+  sample.report.launches[1].kernelRead = false;
   const json document = json::parse(report::formatJson(sample.view));
   EXPECT_EQ(document["version"], 1);
   EXPECT_EQ(document["findings"][0], json::parse(R"({
@@ -113,7 +114,7 @@ TEST(Json, HasTheKeysThatOthersRelyOn) {
     "fixes": [{"applicability": "unsafe", "title": "title", "edits": [
       {"text": "new", "file": "a.cu", "line": 1, "column": 2, "end_line": 1, "end_column": 3}]}]})"));
   EXPECT_EQ(document["summary"], json::parse(R"({
-    "files": 1, "launches_seen": 2, "launches_analyzed": 1, "block_size_known": 1, "launches_inactive": 0,
+    "files": 1, "launches_seen": 2, "launches_analyzed": 1, "kernels_read": 1, "block_size_known": 1, "launches_inactive": 0,
     "complete": false, "suppressed": 0, "baselined": 0, "untouched": 0, "fixed": 0})"));
 }
 
@@ -137,12 +138,12 @@ TEST(Sarif, EncodesPathsAndKeepsMessagesFromBecomingLinks) {
 
 TEST(Launches, FormATable) {
   Sample sample("k<<<1,1>>>()");
-  sample.report.launches[0] = {{kFile}, "scale", "(n + 255) / 256", "256",
-                               {256},   {},      FollowUp::Yes,     FollowUp::ByCaller};
+  sample.report.launches[0] = {{kFile}, "scale",       "(n + 255) / 256",  "256", {256},
+                               {},      FollowUp::Yes, FollowUp::ByCaller, "",    true};
   EXPECT_EQ(report::formatLaunchesText(sample.view), R"(LAUNCH    KERNEL  GRID             BLOCK  CHECKED  WAITED
 a.cu:1:1  scale   (n + 255) / 256  256    yes      caller
 
-1 launch in 1 file: 1 analyzed, block size known for 1.
+1 launch in 1 file: 1 analyzed, kernel read for 1, block size known for 1.
 )");
   EXPECT_THAT(report::formatLaunchesJson(sample.view), Not(HasSubstr("\"findings\"")));
 }

@@ -113,6 +113,7 @@ __WL_C_BEGIN
 CUresult cuLaunchKernel(__WL_LAUNCH_SHAPE, void** extra), cuLaunchCooperativeKernel(__WL_LAUNCH_SHAPE),
   cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction f, void** kernelParams, void** extra),
   cuFuncSetAttribute(CUfunction f, CUfunction_attribute attrib, int value),
+  cuKernelSetAttribute(CUfunction_attribute attrib, int value, CUkernel kernel, CUdevice device),
   cuDeviceGetAttribute(int* value, CUdevice_attribute attrib, CUdevice device), cuCtxSynchronize(void),
   cuStreamCreate(CUstream* stream, unsigned flags), cuStreamSynchronize(CUstream stream), cuStreamQuery(CUstream stream),
   cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags), cuEventRecord(CUevent event, CUstream stream),

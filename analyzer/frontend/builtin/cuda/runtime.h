@@ -31,6 +31,7 @@ cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void
   cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args),
   cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData),
   cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value),
+  cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attr, int value, int device),
   cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func),
   cudaFuncSetCacheConfig(const void* func, cudaFuncCache config),
   cudaFuncSetSharedMemConfig(const void* func, cudaSharedMemConfig config),

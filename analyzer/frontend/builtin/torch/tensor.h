@@ -150,7 +150,7 @@ template <class T> struct __Accumulator { using type = typename std::conditional
 template <> struct __Accumulator<Half> { using type = float; };
 template <> struct __Accumulator<BFloat16> { using type = float; };
 template <class T, bool IsCuda> using acc_type = typename __Accumulator<T>::type;
-template <class T> using opmath_type = typename __Accumulator<T>::type;
+template <class T> using opmath_type = typename std::conditional<std::is_integral<T>::value, T, typename __Accumulator<T>::type>::type;
 template <class T> T ceil_div(T a, T b);
 template <class T> T round_up(T a, T b);
 }

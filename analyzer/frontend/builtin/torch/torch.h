@@ -144,6 +144,11 @@ template <class T> T THCCeilDiv(T a, T b);
 #define C10_CUDA_CHECK(...) do { if ((__VA_ARGS__) != cudaSuccess) throw ::c10::Error(); } while (false)
 #define C10_CUDA_CHECK_WARN(...) do { if ((__VA_ARGS__) != cudaSuccess) ::c10::str(); } while (false)
 #define C10_CUDA_KERNEL_LAUNCH_CHECK() C10_CUDA_CHECK(cudaGetLastError())
+#define CUDA_KERNEL_ASSERT2(condition) CUDA_KERNEL_ASSERT(condition)
+#define TORCH_DSA_KERNEL_ARGS void* const assertions_data, unsigned assertion_caller_id
+#define TORCH_DSA_KERNEL_ARGS_PASS assertions_data, assertion_caller_id
+#define TORCH_DSA_KERNEL_LAUNCH(kernel, grid, block, bytes, stream, ...) \
+  do { kernel<<<grid, block, bytes, stream>>>(__VA_ARGS__, nullptr, 0); C10_CUDA_KERNEL_LAUNCH_CHECK(); } while (false)
 #define AT_CUDA_CHECK(...) C10_CUDA_CHECK(__VA_ARGS__)
 #define THCudaCheck(...) C10_CUDA_CHECK(__VA_ARGS__)
 #define AT_CUDA_DRIVER_CHECK(call) do { if ((call) != CUDA_SUCCESS) throw ::c10::Error(); } while (false)

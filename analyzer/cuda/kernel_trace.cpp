@@ -1,0 +1,308 @@
+#include "cuda/kernel_trace.h"
+
+#include "symbolic/budget.h"
+
+#include <algorithm>
+#include <set>
+
+namespace warplint::cuda {
+namespace budget = symbolic::budget;
+namespace {
+
+bool startsWithAny(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+Cause whyUnread(FunctionRef function, Origin place) {
+  place.name = function->name;
+  if (function.hasBody() || function->overLimit)
+    return {GapKind::Limit, "the device code in '{}' is too long to read", place};
+  if (function->ofOtherSide)
+    return {GapKind::Unparsed, "'{}' is another function when __CUDA_ARCH__ is defined", place};
+  if (function->damaged) return {GapKind::Unparsed, "the device code in '{}' could not be parsed", place};
+  if (function->pattern) return {GapKind::Unparsed, "the template arguments of '{}' are not known", place};
+  return {GapKind::UnseenCode, "the definition of '{}' was not found", place};
+}
+
+class KernelModel : public symbolic::Model {
+public:
+  KernelModel(const Program& program, Memory& memory)
+      : memory_(memory), terms_(memory.terms), interpreter_(program, memory, *this, Interpreter::Mode::Thread) {}
+
+  KernelTrace run(const KernelInput& input) {
+    trace_.arguments = input.arguments;
+    if (!input.kernel.hasBody()) {
+      leaveGap(whyUnread(input.kernel, {input.kernel.unit, input.kernel->span}));
+      return std::move(trace_);
+    }
+    enter(input.kernel);
+    for (const auto& [address, value] : input.stored) memory_.store(interpreter_.state, address, value);
+    interpreter_.run(input.kernel, input.arguments);
+    if (const auto& cause = interpreter_.lostPath()) leaveGap(*cause);
+    return std::move(trace_);
+  }
+
+  [[nodiscard]] std::size_t steps() const { return interpreter_.steps(); }
+  [[nodiscard]] std::size_t events() const override { return 0; }
+  TermId extents(TermId value) override { return toDim3(terms_, value); }
+
+  TermId use(TermId value) override {
+    trace_.reads |= terms_.reads(value);
+    return value;
+  }
+
+  TermId load(TermId address, const ir::Unit& unit, const ir::Node& node) override {
+    const bool shared = record(address, kNoTerm, false, {&unit, node.span});
+    const TermId value = memory_.load(interpreter_.state, address, node.type);
+    const Kind kind = terms_.plainTerm(value).kind;
+    if (!shared || kind == Kind::Constant || kind == Kind::With || symbolic::isAddress(kind)) return value;
+    return terms_.select(terms_.apply(data_, value, Type::Other), terms_.constant(0), node.type);
+  }
+
+  void store(TermId address, TermId value, const ir::Unit& unit, const ir::Node& node) override {
+    // Another thread may overwrite it at once.
+    if (record(address, use(value), true, {&unit, node.span}))
+      memory_.forget(interpreter_.state, address, trait::kNoInput);
+    else
+      memory_.store(interpreter_.state, address, value);
+  }
+
+  TermId callNamed(FunctionRef callee, const CallSite& call) override {
+    if (callee.hasBody()) enter(callee);
+    if (callee->provenance != ir::Provenance::Library) return kNoTerm;
+    const std::string& name = callee->name;
+    if ((name.starts_with("atomic") || name.starts_with("gpuAtomic")) && call.arguments.size() >= 2) {
+      record(call.arguments[0], use(call.arguments.back()), true, {&call.unit, call.node.span}, true);
+      memory_.forget(interpreter_.state, call.arguments[0], trait::kNoInput);
+      return terms_.apply(terms_.symbol(Type::Other, trait::kNoInput | trait::kData), call.arguments[0],
+                          call.node.type);
+    }
+    if (callee->qualified == "cooperative_groups::thread_block::thread_rank") {
+      trace_.usesLibrary = true;
+      return use(terms_.cast(rankInBlock(terms_), Type::U32));
+    }
+    if (name.starts_with("__shfl") && name.ends_with("_sync") && call.arguments.size() >= 3) shuffle(name, call);
+    return kNoTerm;
+  }
+
+  void skipCall(const FunctionRef* callee, const CallSite& call) override {
+    const Origin origin{&call.unit, call.node.span};
+    if (callee == nullptr)
+      return leaveGap({GapKind::UnseenCode,
+                       call.node.op == ir::Op::Unknown ? "the kernel has assembly that calls other code"
+                                                       : "the kernel calls through a pointer that is not known",
+                       origin});
+    const ir::Function& function = **callee;
+    if (function.provenance != ir::Provenance::Library) return leaveGap(whyUnread(*callee, origin));
+    const bool grouped =
+        startsWithAny(function.qualified, {"cooperative_groups", "cub::", "nvcuda", "__nvvm", "__builtin_nvvm"});
+    if (function.name.starts_with("__sync") || (grouped && function.name == "sync")) {
+      trace_.barriers.push_back({function.name == "__syncwarp", guard(), origin});
+      data_ = newData();
+    }
+    trace_.usesLibrary |= grouped;
+    if (grouped) return;
+    trace_.collective |= startsWithAny(function.name, {"__shfl", "__ballot", "__any", "__all", "__match", "__reduce",
+                                                       "__uni", "__activemask", "__threadfence", "__pipeline",
+                                                       "__mbarrier", "arrive", "wait", "WARP_"});
+    trace_.prints |= function.name == "printf";
+    const bool acts = startsWithAny(
+        function.name, {"printf", "surf", "__assert", "__trap", "__builtin_trap", "cuda", "malloc", "free"});
+    std::uint32_t reads = 0;
+    for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+      const TermId argument = call.arguments[i];
+      reads |= terms_.reads(argument);
+      if (!acts && terms_.plainTerm(argument).type == Type::Pointer && !terms_.integerOf(argument))
+        record(argument, call.arguments.back(), ((function.writes >> std::min<std::size_t>(i, 63)) & 1U) != 0, origin);
+    }
+    if (acts) trace_.sideEffects.push_back({reads, guard()});
+  }
+
+  TermId launch(const CallSite& call) override {
+    leaveGap(
+        {GapKind::UnseenCode, "the kernel launches another, which is judged by itself", {&call.unit, call.node.span}});
+    return terms_.symbol(call.node.type);
+  }
+
+  TermId compute(Kind kind, TermId left, TermId right, TermId result) override {
+    if (kind == Kind::BitAnd || kind == Kind::Rem) trace_.remainders.push_back({kind, left, right});
+    return kind == Kind::Add || kind == Kind::Mul ? recognizePosition(terms_, result) : result;
+  }
+
+  void widen(TermId value, const ir::Unit& unit, const ir::Node& node) override {
+    const Term term = terms_.plainTerm(use(value));
+    const bool computed = ir::bitsOf(term.type) == 32 && terms_[terms_.bare(value)].kind != Kind::Builtin;
+    if (computed && ((term.reads & kAnyPosition) != 0 || (term.traits & trait::kLoop) != 0) &&
+        isNew({term.plain, guard(), kNoTerm, 0}))
+      trace_.indices.push_back({value, guard(), {&unit, node.span}});
+  }
+
+  void loopBegins() override { open_.push_back({.loop = {.guard = guard()}, .start = sizes()}); }
+
+  void generalTripBegins(bool again) override {
+    Sizes& mark = open_.back().trip;
+    if (!again) mark = sizes();
+    trace_.accesses.resize(mark.accesses);
+    trace_.sideEffects.resize(mark.sideEffects);
+    trace_.remainders.resize(mark.remainders);
+    trace_.barriers.resize(mark.barriers);
+    trace_.shuffles.resize(mark.shuffles);
+    trace_.indices.resize(mark.indices);
+    trace_.loops.resize(mark.loops);
+    data_ = newData();
+  }
+
+  void loopEnds(const symbolic::LoopSummary& summary) override {
+    auto [loop, start, trip] = std::move(open_.back());
+    open_.pop_back();
+    if (summary.condition == kNoTerm) return;
+    loop.summary = summary;
+    loop.accesses = {start.accesses, trace_.accesses.size()};
+    loop.sideEffects = {start.sideEffects, trace_.sideEffects.size()};
+    loop.remainders = {start.remainders, trace_.remainders.size()};
+    trace_.loops.push_back(std::move(loop));
+  }
+
+private:
+  struct Sizes {
+    std::size_t accesses = 0, sideEffects = 0, remainders = 0, barriers = 0, shuffles = 0, indices = 0, loops = 0;
+  };
+  struct OpenLoop {
+    Loop loop;
+    Sizes start;
+    Sizes trip;
+  };
+
+  [[nodiscard]] Sizes sizes() const {
+    return {trace_.accesses.size(), trace_.sideEffects.size(), trace_.remainders.size(), trace_.barriers.size(),
+            trace_.shuffles.size(), trace_.indices.size(),     trace_.loops.size()};
+  }
+  TermId newData() { return terms_.symbol(Type::Other, trait::kNoInput | trait::kData); }
+
+  void leaveGap(const Cause& cause) {
+    Gap gap = cause.gap();
+    if (std::ranges::count(trace_.gaps, gap.reason, &Gap::reason) == 0) trace_.gaps.push_back(std::move(gap));
+  }
+
+  void enter(FunctionRef function) {
+    trace_.conditional |= function->conditional;
+    if (function->recovered || function->damaged)
+      leaveGap({GapKind::Unparsed,
+                "the device code in '{}' could not be parsed",
+                {function.unit, function->span, {}, function->name}});
+  }
+
+  TermId guard() {
+    const symbolic::Path path = interpreter_.state.path;
+    if (path != lastPath_ || lastGuard_ == kNoTerm) lastGuard_ = memory_.paths.conjunction(lastPath_ = path);
+    return lastGuard_;
+  }
+
+  /// A void trip's steps have guards of their own, so they never hide those of the trip that replaces it.
+  bool isNew(const std::array<TermId, 4>& step) {
+    if (seen_.size() < budget::kKernelRecords) return seen_.insert(step).second;
+    const FunctionRef function = interpreter_.current();
+    leaveGap(whyUnread(function, {function.unit, function->span}));
+    return false;
+  }
+
+  /// Returns whether other threads can see the memory.
+  bool record(TermId pointer, TermId stored, bool writes, Origin origin, bool atomic = false) {
+    const Term term = terms_.plainTerm(pointer);
+    if (term.kind == Kind::Object && memory_.object(static_cast<std::uint32_t>(term.value)).space == Space::Thread)
+      return false;
+    bool shared = false;
+    for (const auto& [address, taken] : memory_.alternatives(use(pointer))) {
+      Place place = memory_.place(address);
+      const Space space = memory_.object(place.object).space;
+      if (space == Space::Thread) continue;
+      shared = true;
+      const TermId condition = terms_.both(guard(), taken);
+      const auto interval = static_cast<std::uint32_t>(trace_.barriers.size());
+      // Code that was lowered from its tokens has guesses for addresses.
+      if (interpreter_.current()->recovered || terms_.isFalse(condition) ||
+          !isNew(
+              {address, condition, terms_.reads(stored) + 1, (interval * 4) + (writes ? 2U : 0U) + (atomic ? 1U : 0U)}))
+        continue;
+      const Term last = terms_[place.steps.empty() ? kNoTerm : place.steps.back()];
+      const TermId offset = memory_.byteOffset(place);
+      trace_.accesses.push_back({std::move(place), space, address, offset,
+                                 last.kind == Kind::Item ? std::max<std::int64_t>(last.value, 1) : 1,
+                                 terms_.plain(stored), condition, writes, atomic, interval, origin});
+    }
+    return shared;
+  }
+
+  void shuffle(std::string_view name, const CallSite& call) {
+    using enum Shuffle::Source;
+    const Shuffle::Source source = name.starts_with("__shfl_up")     ? Up
+                                   : name.starts_with("__shfl_down") ? Down
+                                   : name.starts_with("__shfl_xor")  ? Xor
+                                                                     : Lane;
+    const TermId width = call.arguments.size() > 3 ? call.arguments[3] : terms_.constant(32);
+    trace_.shuffles.push_back(
+        {source, call.arguments[0], call.arguments[2], width, guard(), {&call.unit, call.node.span}});
+  }
+
+  Memory& memory_;
+  Terms& terms_;
+  Interpreter interpreter_;
+  KernelTrace trace_;
+  std::vector<OpenLoop> open_;
+  std::set<std::array<TermId, 4>> seen_;
+  TermId data_ = newData(); ///< Stands for what shared memory holds until the next barrier or trip.
+  symbolic::Path lastPath_ = 0;
+  TermId lastGuard_ = kNoTerm;
+};
+
+} // namespace
+
+bool KernelTrace::cooperates() const {
+  return collective || !barriers.empty() || std::ranges::any_of(accesses, &Access::inBlock);
+}
+
+void KernelReader::generalize(KernelInput& input) {
+  Terms& terms = memory_.terms;
+  input.stored.clear();
+  for (std::size_t i = 0; i < input.arguments.size(); ++i) {
+    const Term given = terms[input.arguments[i]];
+    const TermId code =
+        given.kind == Kind::With ? terms.select(given.plain, terms.key(ir::kClosureField), Type::Pointer) : given.plain;
+    if (terms.plainTerm(code).kind == Kind::Function) continue;
+    TermId& unknown = unknownArguments_[{i, given.type}];
+    if (unknown == kNoTerm)
+      unknown =
+          terms.gap(given.type, {GapKind::Limit, "its kernel gets too many different arguments to judge each", {}});
+    input.arguments[i] = unknown;
+  }
+}
+
+const KernelTrace& KernelReader::read(const KernelInput& given, const ir::Site& site) {
+  static const KernelTrace kSkipped{.generic = true};
+  if (!enabled) return kSkipped;
+  KernelInput input = given;
+  input.kernel = program_.forThreads(input.kernel);
+  // No rule asks about floating-point arguments, so they are no reason to read a kernel again.
+  for (std::size_t i = 0; i < input.arguments.size(); ++i)
+    if (Terms& terms = memory_.terms; terms[input.arguments[i]].type == Type::Float)
+      input.arguments[i] =
+          terms.apply(terms.make({.kind = Kind::Symbol, .traits = trait::kNoInput | trait::kData, .value = -4}),
+                      terms.constant(static_cast<std::int64_t>(i)), Type::Float);
+  if (const auto known = traces_.find(input); known != traces_.end()) return known->second;
+  std::size_t& steps = steps_[{&site, input.kernel}];
+  const bool generic = steps > budget::kStepsToRereadKernel;
+  if (generic) generalize(input);
+  if (const auto known = traces_.find(input); known != traces_.end()) return known->second;
+  if (steps > 3 * budget::kKernelSteps || memory_.terms.size() > budget::kTermsToReadKernel) {
+    static const KernelTrace kUnread{
+        .gaps = {{GapKind::Limit, "its kernel is launched in too many ways to read each"}}};
+    return kUnread;
+  }
+  KernelModel model(program_, memory_);
+  KernelTrace& trace = traces_.emplace(input, model.run(input)).first->second;
+  trace.generic = generic;
+  steps += model.steps();
+  return trace;
+}
+
+} // namespace warplint::cuda

@@ -1,0 +1,4 @@
+include(Z3)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+warplint_library(symbolic SOURCES ${sources} PUBLIC warplint_model PRIVATE warplint_z3)

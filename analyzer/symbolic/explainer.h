@@ -1,0 +1,50 @@
+// Reads traced terms: where a value came from, how it was written, and whether it is a count of blocks.
+#pragma once
+
+#include "model/finding.h"
+#include "symbolic/memory.h"
+
+namespace warplint::symbolic {
+
+/// An extent divided by a block size.
+struct Quotient {
+  TermId extent = kNoTerm;
+  TermId divisor = kNoTerm;
+  TermId division = kNoTerm;
+  TermId padding = kNoTerm; ///< A literal that stands for the divisor less one.
+  bool roundsUp = false;
+  bool clamped = false;
+  bool adjusted = false; ///< Changed afterwards in some other way, so neither rounding is certain.
+};
+
+class Explainer {
+public:
+  /// `witness` settles the choices in the traces. Names are given as `function` knows them.
+  Explainer(Memory& memory, const Assignment& witness, const ir::Function& function)
+      : memory_(memory), terms_(memory.terms), witness_(witness), function_(function) {}
+
+  /// Appends the definitions through which the value came, the nearest first.
+  void trace(TermId value, std::vector<Note>& notes);
+  std::optional<Quotient> quotient(TermId value);
+  std::string render(TermId value, bool expand = true);
+  /// The nearest name of the value in this function; empty if it has none.
+  std::string_view nameOf(TermId value);
+  std::optional<Location> commaIn(TermId value);
+  /// Steps over names, casts and settled choices.
+  TermId peel(TermId value);
+
+private:
+  /// What the term merely passes on; kNoTerm if it computes something.
+  TermId inner(TermId value);
+  std::optional<Quotient> divided(TermId division);
+  void addends(TermId value, bool negative, std::vector<std::pair<TermId, bool>>& parts);
+  std::string renderOperand(TermId value, int precedence);
+
+  Memory& memory_;
+  Terms& terms_;
+  const Assignment& witness_;
+  const ir::Function& function_;
+  unsigned budget_ = 2000; ///< Traces share their parts, so a walk can be far longer than they are large.
+};
+
+} // namespace warplint::symbolic

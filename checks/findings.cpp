@@ -1,0 +1,60 @@
+#include "checks/findings.h"
+
+#include "checks/rule_context.h"
+#include "checks/rules.h"
+
+namespace warplint::checks {
+namespace {
+
+Finding findingOf(const Claim& claim, const Launch& launch, Editor& editor) {
+  Finding finding{.rule = std::string(claim.rule->name),
+                  .severity = claim.rule->severity,
+                  .location = launch.location,
+                  .message = claim.message,
+                  .notes = claim.notes,
+                  .fix = claim.fix && !launch.damaged ? claim.fix(editor, launch) : std::nullopt,
+                  .function = launch.function,
+                  .kernel = launch.configurations.empty() ? "" : launch.configurations.front().kernel,
+                  .blockThreads = claim.blockThreads,
+                  .inMacro = launch.spelled};
+  if (auto note = claim.lastNote ? claim.lastNote(editor, launch) : std::nullopt)
+    finding.notes.push_back(std::move(*note));
+  return finding;
+}
+
+/// A macro may hold several launches, and a template gives a printf for each instantiation.
+std::vector<Finding> merged(std::vector<Finding> findings) {
+  const auto key = [](const Finding& finding) {
+    return std::tie(finding.location.file, finding.location.begin, finding.rule);
+  };
+  std::ranges::stable_sort(findings, {}, key);
+  std::vector<Finding> kept;
+  for (Finding& finding : findings) {
+    if (kept.empty() || key(kept.back()) != key(finding))
+      kept.push_back(std::move(finding));
+    else if (auto& fix = kept.back().fix; fix && (!finding.fix || finding.fix->edits != fix->edits))
+      fix.reset();
+  }
+  return kept;
+}
+
+} // namespace
+
+std::vector<Finding> findingsOf(const Records& records, const AnalysisSettings& settings, const Sources& sources) {
+  Editor editor(records.launches, sources);
+  std::vector<Finding> findings;
+  for (const Launch& launch : records.launches) {
+    std::set<const Rule*> reported;
+    for (const Claim& claim : launch.claims)
+      if (!reported.contains(claim.rule) && (!claim.onlyIf || claim.onlyIf(launch))) {
+        reported.insert(claim.rule);
+        findings.push_back(findingOf(claim, launch, editor));
+      }
+  }
+  for (const Rule* rule : selectedRules(settings))
+    if (PrintfContext context(*rule, records.printfs, editor, findings); rule->checkPrintf != nullptr)
+      rule->checkPrintf(context);
+  return merged(std::move(findings));
+}
+
+} // namespace warplint::checks

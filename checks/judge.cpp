@@ -1,0 +1,145 @@
+#include "checks/judge.h"
+
+#include "checks/edits/resize.h"
+#include "checks/rules.h"
+#include "symbolic/budget.h"
+
+namespace warplint::checks {
+namespace {
+
+constexpr long kClaimsKept = 2;
+
+/// What an unseen function returns is as good as an input. What we failed to read ourselves is not.
+bool isOurFailure(const Gap& gap) { return gap.kind == GapKind::Limit || gap.kind == GapKind::Unparsed; }
+
+void noteGaps(LaunchView& launch, Judgement& site) {
+  for (const Gap& gap : launch.trace->gaps) {
+    if (gap.kind == GapKind::UnknownKernel) {
+      site.kernelUnknown = true;
+      continue;
+    }
+    site.gaps.insert(gap);
+    site.someKernelUnread = true;
+    if (gap.kind == GapKind::Limit && !site.obstacle) site.obstacle = gap;
+  }
+  site.someKernelRead |= launch.trace->gaps.empty();
+  for (const Dimension& each : launch.block) {
+    if (!launch.terms.has(each.value, trait::kGap)) continue;
+    const Gap gap = launch.terms.gapIn(each.value);
+    site.gaps.insert(gap);
+    if (isOurFailure(gap) && !site.cutOff) site.cutOff = gap;
+  }
+}
+
+/// Whether the kernel has been judged often enough with this block.
+bool isFamiliar(const LaunchView& launch, const Judgement& site) {
+  const Configuration& given = launch.configuration;
+  return std::ranges::count_if(site.configurations, [&](const JudgedConfiguration& each) {
+           return each.function == launch.kernel && each.block == given.block && each.sharedBytes == given.sharedBytes;
+         }) >= symbolic::budget::kViewsOfOneShape;
+}
+
+void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, Judgement& site) {
+  const std::size_t before = site.claims.size();
+  const bool familiar = isFamiliar(launch, site);
+  if (familiar) site.gaps.insert({GapKind::Limit, "its kernel gets too many different arguments to judge each"});
+  for (const bool rootCauses : {true, false})
+    for (const Rule* rule : rules) {
+      // A few claims let a fix serve each configuration, and more would say nothing new.
+      if (rule->rootCause != rootCauses ||
+          (!rootCauses && std::ranges::count(site.claims, rule, &Claim::rule) >= kClaimsKept))
+        continue;
+      LaunchContext context(*rule, launch, site.claims);
+      if (rule->checkLaunch != nullptr) rule->checkLaunch(context);
+      if (rule->checkKernel != nullptr && !launch.configuration.refused() && !familiar) rule->checkKernel(context);
+      if (rootCauses && site.claims.size() != before) return;
+    }
+}
+
+void judgeView(LaunchView& launch, const std::vector<const Rule*>& rules, Judgement& site) {
+  const Configuration& given = launch.configuration;
+  const std::size_t before = site.claims.size();
+  askAbout(launch, rules, site);
+  // Most views say nothing new, and for those it does not matter whether they can occur.
+  const auto isChosen = [&](const Dimension& each) { return launch.terms.plain(each.traced) != each.value; };
+  const bool newBlock = given.block.known() && std::ranges::any_of(launch.block, isChosen) &&
+                        std::ranges::count(site.configurations, given.block, &Configuration::block) == 0;
+  if (site.claims.size() != before || newBlock || given.refused()) {
+    site.claims.resize(before);
+    const Answer answer = launch.confirm();
+    if (answer.refuted()) return;
+    site.reached = true;
+    if (const Gap* gap = answer.gap()) {
+      site.everyConfiguration = false;
+      if ((isOurFailure(*gap) || gap->kind == GapKind::Undecided) && !site.cutOff) site.cutOff = *gap;
+      site.configurations.push_back({{.kernel = given.kernel}});
+      return noteGaps(launch, site);
+    }
+    askAbout(launch, rules, site);
+  }
+  site.reached = true;
+  site.configurations.push_back({given, launch.kernel, proposeResize(launch)});
+  noteGaps(launch, site);
+}
+
+void judgeDuties(cuda::HostView& host, Judgements& sites) {
+  for (const cuda::Ending& ending : host.endings)
+    for (const Ledger ledger : {Ledger::Unchecked, Ledger::Running})
+      for (const WorkId id : host.listed(ending, ledger)) {
+        const auto site = sites.find(host.work[id].site);
+        if (site == sites.end() || !host.work[id].isLaunch) continue;
+        Duty& duty = ledger == Ledger::Unchecked ? site->second.check : site->second.wait;
+        if (duty.missed) continue;
+        if (ledger == Ledger::Running && !ending.endsProgram) {
+          duty.leftToCaller = true;
+          continue;
+        }
+        const Answer answer = host.stillOwed(ending, ledger, id);
+        duty.missed = answer.found();
+        if (answer.gap() != nullptr && !duty.gap) duty.gap = *answer.gap();
+      }
+  for (auto& [site, judgement] : sites) {
+    for (Duty* duty : {&judgement.check, &judgement.wait})
+      if (!duty->gap) duty->gap = host.lostPath;
+    judgement.check.leftToCaller =
+        judgement.check.missed || judgement.check.gap || host.statusLeftToCaller.contains(site);
+  }
+}
+
+} // namespace
+
+Judgements judge(cuda::HostView& host, const ir::Unit* focus) {
+  const std::vector<const Rule*> rules = selectedRules(host.settings);
+  Judgements sites;
+  cuda::forEachLaunch(
+      host, [&](cuda::SiteRef site) { return site.unit == focus; },
+      [&](LaunchView& launch) { judgeView(launch, rules, sites[launch.execution.site]); });
+  for (const cuda::Execution& execution : host.executions)
+    if (const auto site = sites.find(execution.site); site != sites.end()) {
+      site->second.captured |= execution.captured;
+      site->second.inLoop |= execution.inLoop;
+    }
+  for (const auto& [site, gap] : host.skipped) {
+    Judgement& judgement = sites[site];
+    judgement.gaps.insert(gap);
+    judgement.everyConfiguration = false;
+  }
+  for (const auto& [site, gap] : host.unjudged) {
+    if (site.unit != focus) continue;
+    sites[site].everyConfiguration = false;
+    sites[site].cutOff = gap;
+  }
+  host.memory.prover.renewBudget();
+  judgeDuties(host, sites);
+  host.memory.prover.renewBudget();
+  for (const Rule* rule : rules)
+    if (HostContext context(*rule, host, sites); rule->checkHost != nullptr) rule->checkHost(context);
+  for (auto& [site, gaps] : host.gaps)
+    if (sites.contains(site)) sites[site].gaps.merge(gaps);
+  // A fix must not count on configurations that were left out.
+  for (auto& [site, judgement] : sites)
+    judgement.everyConfiguration &= std::ranges::count(judgement.gaps, GapKind::Limit, &Gap::kind) == 0;
+  return sites;
+}
+
+} // namespace warplint::checks

@@ -1,0 +1,117 @@
+// What is kept of each launch once its terms are gone: enough to merge runs, to fix, and to account for it.
+#pragma once
+
+#include "model/configuration.h"
+#include "model/gap.h"
+#include "model/printf_call.h"
+#include "model/rule.h"
+
+#include <functional>
+#include <memory>
+#include <set>
+
+namespace warplint::checks {
+
+class Editor;
+struct Launch;
+
+/// A name through which a literal reaches the launch.
+struct Binding {
+  std::string name;
+  Location statement;     ///< Where it gets the value.
+  Location scope;         ///< Where else it can be used.
+  bool parameter = false; ///< The statement is a call.
+};
+
+/// A block that would do, and two ways to get there. Proven means that the kernel then computes the same.
+struct Resize {
+  Extent block;
+  bool guarded = false;       ///< Every write is under some test of the position, so more threads may do no harm.
+  std::vector<Edit> literals; ///< Empty if the constants cannot be edited.
+  std::vector<Binding> bindings;
+  bool literalsProven = false;
+  /// Set if the block can be rewritten at the launch, with the grid multiplied.
+  std::optional<std::int64_t> gridFactor;
+  std::optional<Extent> grid; ///< Set instead where the grid is a number and must gain an axis.
+  bool scalarGrid = false;    ///< The grid argument is an integer, not a dim3 by name.
+  bool rewriteProven = false;
+};
+
+struct JudgedConfiguration : Configuration {
+  const void* function = nullptr; ///< Tells the instantiations of the kernel apart.
+  std::optional<Resize> resize;
+};
+
+/// What a rule found in one run. Of a launch's claims that stand, each rule's first becomes its finding.
+struct Claim {
+  const Rule* rule = nullptr;
+  std::string message;
+  std::vector<Note> notes;
+  std::uint32_t blockThreads = 0;
+  bool unlessCalled = false; ///< A caller may yet make up for it, and the caller's run then decides.
+  /// For a fix that must serve all of the rule's claims on the launch.
+  Location place;
+  std::int64_t amount = 0;
+
+  // These see the launch as all runs left it.
+  std::function<bool(const Launch&)> onlyIf;
+  std::function<std::optional<Fix>(Editor&, const Launch&)> fix;
+  std::function<std::optional<Note>(Editor&, const Launch&)> lastNote;
+};
+
+/// What became of the check or the wait that a launch is owed.
+struct Duty {
+  bool missed = false;
+  std::optional<Gap> gap; ///< Why it cannot be said to be met.
+  bool leftToCaller = false;
+};
+
+/// What runs reveal about a launch.
+struct Judgement {
+  std::vector<JudgedConfiguration> configurations;
+  bool everyConfiguration = true; ///< None was left out at a limit.
+  std::vector<Claim> claims;
+  Duty check;
+  Duty wait;
+  std::set<Gap> gaps;
+  std::optional<Gap> obstacle; ///< Why it does not count as analyzed.
+  std::optional<Gap> cutOff;   ///< Likewise, unless its own function settles it: a limit hid some of its callers.
+  bool reached = false;
+  bool captured = false;
+  bool inLoop = false;
+  bool someKernelRead = false;
+  bool someKernelUnread = false;
+  bool kernelUnknown = false; ///< It comes through a pointer, which a caller may know.
+
+  void absorb(Judgement other);
+};
+
+/// What the launches of one translation unit share.
+struct Surroundings {
+  std::vector<std::string> leavingMacros; ///< They return or jump, and so suit one function only.
+  std::vector<Location> inactiveCode;
+};
+
+struct Launch : Judgement {
+  Location location;
+  Location spelled; ///< Valid if a macro's body has the launch.
+  bool chevrons = true;
+  std::string kernelText;
+  std::array<std::string, 2> text;   ///< Grid and block, as written.
+  std::array<Location, 4> arguments; ///< Grid, block, shared bytes and stream, where they can be edited.
+  Location kernelLocation;
+
+  std::string function;
+  Location functionLocation;
+
+  bool damaged = false;
+  bool onDevice = false;
+  std::shared_ptr<const Surroundings> surroundings;
+};
+
+struct Records {
+  std::vector<Launch> launches;
+  std::vector<PrintfCall> printfs;
+};
+
+} // namespace warplint::checks
