@@ -49,8 +49,8 @@ extern const Rule kHostPointerArgument{
         R"~(Memory on the stack, in a global array, from `malloc` or `new`, in a string literal, or inside a
 `std::vector` or `std::string` is out of the device's reach unless it was given to
 `cudaHostRegister`, and the kernel faults with `cudaErrorIllegalAddress`. Pointers inside struct
-arguments, copied structs and lambda captures are followed too. On a system whose GPU can reach all
-host memory, ignore this rule.)~",
+arguments, copied structs and lambda captures are followed too. A launch behind a test of
+`pageableMemoryAccess` is not reported.)~",
     .fix = R"~(None. Pass memory from `cudaMalloc` or `cudaMallocManaged`.)~",
     .faulty = R"~(__global__ void put(int* out) { out[threadIdx.x] = 7; }
 

@@ -55,8 +55,8 @@ extern const Rule kSharedMemoryTooLarge{
     .explanation = R"~(Static and dynamic shared memory together may be 48 KB, unless `cudaFuncSetAttribute` raises
 `cudaFuncAttributeMaxDynamicSharedMemorySize` for this kernel. The most that can be opted in to
 depends on the architecture: 96 KB for 7.0 and 7.2; 64 KB for 7.5; 163 KB for 8.0 and 8.7; 99 KB for
-8.6, 8.9 and 12.x; 227 KB for 9.0, 10.x and 11.0. The most generous of the build's architectures
-counts. The rule is silent if another function of the file may have opted in.)~",
+8.6, 8.9 and 12.x; 227 KB for 9.0, 10.x and 11.0. The most generous GPU that can run the build
+counts, and embedded PTX runs on every later one. The rule is silent if another function of the file may have opted in.)~",
     .fix = R"~(Unsafe, as not every GPU has that much. Opts in before the launch.)~",
     .faulty = R"~(__global__ void reverse(float* data) {
   extern __shared__ float staged[];
