@@ -27,7 +27,9 @@ void noteGaps(LaunchView& launch, Judgement& site) {
     if (!launch.terms.has(each.value, trait::kGap)) continue;
     const Gap gap = launch.terms.gapIn(each.value);
     site.gaps.insert(gap);
-    if (isOurFailure(gap) && !site.cutOff) site.cutOff = gap;
+    // A size that an earlier loop computes is as good as an input, but one that changes from trip to trip is not.
+    const bool lost = isOurFailure(gap) || (gap.kind == GapKind::WidenedLoop && launch.execution.inLoop);
+    if (lost && !site.cutOff) site.cutOff = gap;
   }
 }
 

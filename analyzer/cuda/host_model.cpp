@@ -21,6 +21,13 @@ bool belongsToOtherApi(std::string_view name) {
   });
 }
 
+/// CV_Assert and cudaSafeCall do; reference and hipfftExecC2C do not.
+bool soundsLikeMacro(std::string_view name) {
+  return std::islower(static_cast<unsigned char>(name.front())) == 0 ||
+         std::ranges::any_of(std::array{"cuda", "Cuda", "CUDA", "gpu", "Safe", "safe", "ssert", "sync"},
+                             [&](const char* part) { return has(name, part); });
+}
+
 /// Whether a function that cannot be seen may well read the last error.
 bool soundsLikeCheck(std::string_view name) {
   std::string lower(name);
@@ -186,8 +193,9 @@ void HostModel::skipUnseen(const ir::Function& function, const CallSite& call) {
       function.provenance == ir::Provenance::Undeclared || function.provenance == ir::Provenance::Project;
   if (!unseen || belongsToOtherApi(function.name)) return;
   const Origin origin{&call.unit, call.node.span, {}, function.name};
-  // An undeclared name that makes a statement of its own is most likely a macro, and may hold anything.
-  const bool macro = function.provenance == ir::Provenance::Undeclared && call.node.detail == 1 && !function.method;
+  // An undeclared name that makes a statement of its own may be a macro, and hold anything.
+  const bool macro = function.provenance == ir::Provenance::Undeclared && call.node.detail == 1 && !function.method &&
+                     !function.name.empty() && soundsLikeMacro(function.name);
   if (macro || soundsLikeCheck(function.name))
     doubtChecks({GapKind::UnseenCode,
                  "'{}' may check it, but its definition was not found; if it does, list it under check-wrappers",

@@ -111,10 +111,15 @@ std::optional<std::int64_t> LaunchView::largest(TermId value, const Conditions& 
 
 std::vector<TermId> LaunchView::inputsOf(TermId term) {
   std::vector<TermId> inputs = host.memory.prover.atomsOf(bind(term));
+  const auto isHostTrips = [&](TermId trips) {
+    return std::ranges::any_of(execution.arguments, [&](TermId each) {
+      return terms.has(each, trait::kLoop) && std::ranges::count(host.memory.prover.atomsOf(each), trips) != 0;
+    });
+  };
   std::erase_if(inputs, [&](TermId atom) {
-    const Term& shape = terms[atom];
-    return shape.kind == Kind::Builtin ||
-           (shape.kind == Kind::Symbol && (shape.traits & (trait::kLoop | trait::kGap)) != 0);
+    const Term shape = terms[atom];
+    if (shape.kind != Kind::Symbol) return shape.kind == Kind::Builtin;
+    return (shape.traits & trait::kGap) != 0 || ((shape.traits & trait::kLoop) != 0 && !isHostTrips(atom));
   });
   std::ranges::sort(inputs);
   return inputs;

@@ -50,7 +50,7 @@ public:
     return host.memory.prover.evaluate(bind(term), witness);
   }
 
-  /// The unknowns of a term, other than the thread's position, counts of trips and gaps. Sorted.
+  /// The unknowns of a term, other than the thread's position, the trips of the kernel's loops and gaps. Sorted.
   std::vector<TermId> inputsOf(TermId term);
   [[nodiscard]] const Object& objectOf(const Access& access) const { return host.memory.object(access.place.object); }
   /// The dynamic shared memory that the kernel was allowed: 0 for no opt-in, nothing if that is not known.

@@ -20,6 +20,9 @@ public:
   NodeId defaultArgument(const clang::ParmVarDecl& parameter);
   /// What destroying the object at `object` does; kNoNode if nothing that matters.
   NodeId destroy(clang::QualType type, llvm::function_ref<NodeId()> object);
+  /// The address of the first item of an array, std::array, std::initializer_list or std::vector.
+  std::optional<NodeId> firstItem(clang::QualType container, NodeId object);
+  NodeId itemCount(clang::QualType container, NodeId object);
 
   // For a function that is otherwise lowered from its tokens.
   std::vector<ir::Local>& locals() { return locals_; }
@@ -113,9 +116,6 @@ private:
                                       const clang::Expr& object, Arguments arguments);
   std::optional<NodeId> libraryObject(const clang::CXXConstructExpr& expression);
   std::optional<NodeId> makeOwner(const clang::CallExpr& whole, const clang::FunctionDecl& callee);
-  /// The address of the first item of an array, std::array, std::initializer_list or std::vector.
-  std::optional<NodeId> firstItem(clang::QualType container, NodeId object);
-  NodeId itemCount(clang::QualType container, NodeId object);
   NodeId tuple(Arguments parts);
 
   UnitBuilder& out_;

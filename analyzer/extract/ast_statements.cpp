@@ -35,6 +35,13 @@ std::optional<NodeId> AstLowering::lowerPart(const Stmt& part, bool asStatement,
     for (const clang::Decl* each : declarations->decls()) {
       const auto& variable = cast<clang::VarDecl>(*each);
       steps.push_back(declare(variable));
+      if (const auto* whole = dyn_cast<clang::DecompositionDecl>(&variable))
+        for (const clang::BindingDecl* binding : whole->bindings()) {
+          if (const clang::VarDecl* holder = binding->getHoldingVar()) steps.push_back(declare(*holder));
+          const NodeId copy =
+              binding->getBinding() != nullptr ? value(binding->getBinding()) : out_.unknown(Type::Other);
+          steps.push_back(out_.add({.op = Op::Declare, .value = newLocal(binding)}, copy));
+        }
       if (const NodeId action = destroy(variable.getType(), [&] { return out_.local(localOf(variable)); }))
         actions.push_back(action);
     }

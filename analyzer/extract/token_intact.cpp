@@ -10,10 +10,13 @@ using llvm::dyn_cast;
 namespace {
 
 bool isPlainLocal(const clang::Decl* declaration) {
+  if (llvm::isa<clang::BindingDecl>(declaration)) return true;
   const auto* variable = dyn_cast<clang::VarDecl>(declaration);
-  return variable != nullptr && !variable->isInvalidDecl() && variable->hasLocalStorage() &&
-         !llvm::isa<clang::DecompositionDecl>(variable) && !variable->getType()->isInstantiationDependentType() &&
-         !variable->getType()->containsErrors() && !variable->getType()->isUndeducedType();
+  if (variable == nullptr || variable->isInvalidDecl() || !variable->hasLocalStorage()) return false;
+  const clang::QualType type = variable->getType();
+  // The names of a structured binding become copies, which would not do for a reference.
+  return !(llvm::isa<clang::DecompositionDecl>(variable) && type->isReferenceType()) &&
+         !type->isInstantiationDependentType() && !type->containsErrors() && !type->isUndeducedType();
 }
 
 /// Lambdas and jumps reach beyond the part that they stand in.
@@ -56,7 +59,11 @@ bool TokenLowering::isIntact(const Stmt& statement) {
 
 bool TokenLowering::bindVariables(const Stmt& statement, llvm::SmallPtrSetImpl<const clang::Decl*>& own) {
   if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement))
-    own.insert(declarations->decl_begin(), declarations->decl_end());
+    for (const clang::Decl* each : declarations->decls()) {
+      own.insert(each);
+      if (const auto* split = dyn_cast<clang::DecompositionDecl>(each))
+        own.insert(split->bindings().begin(), split->bindings().end());
+    }
   const auto* reference = dyn_cast<clang::DeclRefExpr>(&statement);
   const clang::ValueDecl* named = reference != nullptr ? reference->getDecl() : nullptr;
   if (llvm::isa_and_nonnull<clang::VarDecl, clang::BindingDecl>(named) &&
@@ -93,7 +100,12 @@ std::optional<NodeId> TokenLowering::intactStatement(TokenRange& rest) {
   if (const auto* declarations = dyn_cast<clang::DeclStmt>(whole))
     for (const clang::Decl* each : declarations->decls()) {
       const auto& variable = llvm::cast<clang::VarDecl>(*each);
-      scopes_.back()[plainName(&variable)] = {ast_.localOf(variable), shapeOf(variable.getType())};
+      const auto name = [&](const clang::ValueDecl& declared) {
+        scopes_.back()[plainName(&declared)] = {ast_.localOf(declared), shapeOf(declared.getType())};
+      };
+      name(variable);
+      if (const auto* split = dyn_cast<clang::DecompositionDecl>(&variable))
+        for (const clang::BindingDecl* part : split->bindings()) name(*part);
     }
   return node;
 }

@@ -29,6 +29,7 @@ private:
     bool constant = false;
     bool deduced = false;
     llvm::StringRef undeclared; ///< The name of a type that a missing header has.
+    clang::QualType whole;      ///< Set for an array or a class that Clang knows.
 
     [[nodiscard]] bool isDim3() const { return !pointer && !array && recordName(known) == "dim3"; }
   };
@@ -70,6 +71,7 @@ private:
   NodeId statement(TokenRange& rest);
   NodeId keywordStatement(TokenRange& rest);
   NodeId ifStatement(TokenRange& rest);
+  NodeId rangeLoop(TokenRange head, TokenRange& rest);
   NodeId forStatement(TokenRange& rest);
   NodeId switchStatement(TokenRange& rest);
   NodeId simpleStatement(TokenRange range);

@@ -114,6 +114,7 @@ TokenLowering::Shape TokenLowering::shapeOf(clang::QualType type) const {
   shape.pointer = type->isPointerType();
   shape.array = type->isArrayType();
   shape.known = shape.pointer ? type->getPointeeType() : type;
+  if (shape.array || type->isRecordType()) shape.whole = type;
   if (shape.array) shape.known = out_.context.getAsArrayType(type)->getElementType();
   return shape;
 }

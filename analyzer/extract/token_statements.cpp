@@ -177,18 +177,53 @@ NodeId TokenLowering::ifStatement(TokenRange& rest) {
   return out_.add({.op = Op::Conditional, .detail = 1}, {test, then, otherwise});
 }
 
+NodeId TokenLowering::rangeLoop(TokenRange head, TokenRange& rest) {
+  const unsigned colon = tokens_.find(head, tok::colon);
+  const TokenRange range{colon + 1, head.end};
+  NodeId first = ir::kNoNode;
+  NodeId count = ir::kNoNode;
+  if (tokens_.is(range.begin, tok::l_brace)) {
+    const TokenRange items = tokens_.inside(range.begin);
+    first = out_.decay(out_.temporary(locals_, initialValue({.array = true}, items)), 0);
+    count = out_.integer(static_cast<std::int64_t>(tokens_.split(items).size()), Type::U64);
+  } else if (const Operand container = expression(range);
+             !container.shape.whole.isNull() && !container.shape.whole->isDependentType()) {
+    const clang::QualType type = container.shape.whole;
+    const NodeId object = address(container);
+    first = ast_.firstItem(type, object).value_or(out_.unknown(Type::Pointer, object));
+    count = ast_.itemCount(type, object);
+  } else {
+    first = out_.unknown(Type::Pointer, value(container));
+    count = out_.unknown(Type::U64);
+  }
+  const unsigned items = declareVariable("#items", {Type::Pointer});
+  const unsigned position = declareVariable("#position", {Type::U64});
+  const unsigned end = declareVariable("#end", {Type::U64});
+  const NodeId index = out_.load(out_.local(position), Type::U64);
+  const NodeId place = out_.add({.op = Op::Offset, .type = Type::Pointer, .value = out_.unit.nodes[first].value},
+                                {out_.load(out_.local(items), Type::Pointer), index});
+  TokenRange declared{head.begin, colon};
+  Shape item = readType(declared, true).value_or(Shape{});
+  readPointers(declared, item);
+  const NodeId bind = out_.add({.op = Op::Declare,
+                                .span = out_.span(TokenRange{colon - 1, head.end}),
+                                .value = declareVariable(tokens_.word(colon - 1), item)},
+                               item.reference ? place : out_.cast(out_.load(place, Type::Other), item.type));
+  const Nodes parts{out_.binary(ir::Operator::Less, index, out_.load(out_.local(end), Type::U64), Type::Bool),
+                    out_.add({.op = Op::Block}, {bind, statement(rest)}),
+                    out_.add({.op = Op::Update, .type = Type::U64, .computation = Type::U64},
+                             {out_.local(position), out_.integer(1, Type::U64)})};
+  const Nodes steps{
+      out_.add({.op = Op::Declare, .value = items}, first), out_.add({.op = Op::Declare, .value = end}, count),
+      out_.add({.op = Op::Declare, .value = position}, out_.integer(0, Type::U64)), out_.add({.op = Op::Loop}, parts)};
+  return out_.add({.op = Op::Block}, steps);
+}
+
 NodeId TokenLowering::forStatement(TokenRange& rest) {
   const TokenRange head = tokens_.inside(rest.begin + 1);
   rest.begin = tokens_.skip(rest.begin + 1);
   const unsigned first = tokens_.find(head, tok::semi);
-  if (first == head.end) {
-    const unsigned colon = tokens_.find(head, tok::colon);
-    const NodeId range = valueOf({colon + 1, head.end});
-    const NodeId item = out_.add({.op = Op::Declare, .value = declareVariable(tokens_.word(colon - 1), {})});
-    const NodeId body = out_.add({.op = Op::Block}, {item, statement(rest)});
-    return out_.add({.op = Op::Block},
-                    {range, out_.add({.op = Op::Loop}, {out_.unknown(Type::Bool), body, ir::kNoNode})});
-  }
+  if (first == head.end) return rangeLoop(head, rest);
   const unsigned second = tokens_.find({first + 1, head.end}, tok::semi);
   const NodeId start = simpleStatement({head.begin, first});
   const NodeId test = condition({first + 1, second});

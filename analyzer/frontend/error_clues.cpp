@@ -22,13 +22,12 @@ constexpr llvm::StringLiteral toolkitNames =
     "__* cuda* CU* nv* NV* cub* curand* cufft* cusparse* cusolver* thrust* THRUST_* CCCL_* _CCCL_* wmma "
     "cooperative_groups atomic* make_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*";
 
-constexpr llvm::StringLiteral newerNames = "concept requires consteval constinit char8_t co_await co_return co_yield "
-                                           "span ranges views numbers bit_cast bit_ceil "
-                                           "bit_floor bit_width popcount countl_zero countr_zero has_single_bit "
-                                           "source_location integral floating_point same_as "
-                                           "remove_cvref_t type_identity type_identity_t is_constant_evaluated ssize "
-                                           "midpoint lerp format starts_with ends_with "
-                                           "contains auto operator<=";
+constexpr llvm::StringLiteral newerKeywords =
+    "concept requires consteval constinit char8_t co_await co_return co_yield";
+constexpr llvm::StringLiteral newerNames =
+    "span ranges views numbers bit_cast bit_ceil bit_floor bit_width popcount countl_zero countr_zero has_single_bit "
+    "source_location integral floating_point same_as remove_cvref_t type_identity type_identity_t ssize midpoint lerp "
+    "is_constant_evaluated starts_with ends_with contains auto operator<=";
 
 struct Implied {
   llvm::StringLiteral header;
@@ -55,6 +54,7 @@ bool isDriverName(llvm::StringRef name) { return name.size() > 2 && name.starts_
 } // namespace
 
 void ErrorClues::noteUnknownName(std::string_view name) {
+  needsNewerStandard |= matches(name, newerKeywords);
   wantsNewerStandard |= matches(name, newerNames);
   if (matches(name, torchNames)) wantsTorch = true;
   // Projects have macros of their own with this prefix, and the toolkit has next to none.

@@ -11,7 +11,8 @@ struct ErrorClues {
   bool clashesWithPrelude = false; ///< A name of the project's collides with one that it cannot really see.
   bool wantsToolkit = false;       ///< A stand-in for the toolkit lacks something.
   bool wantsTorch = false;
-  bool wantsNewerStandard = false; ///< The code has words of C++20.
+  bool wantsNewerStandard = false; ///< The code has names that may be of C++20.
+  bool needsNewerStandard = false; ///< It has keywords of C++20.
   bool sidesDisagree = false;      ///< Clang tells apart functions that differ in __device__ alone, and nvcc does not.
   /// Headers that declare names which were unknown. A missing header, or the file's includer, would have led to them.
   std::set<std::string> impliedHeaders;

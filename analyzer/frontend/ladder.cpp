@@ -19,7 +19,9 @@ public:
     if (best_.unit.outcome.failure.empty()) {
       const std::set<std::string> implied = damaged() ? best_.clues.impliedHeaders : std::set<std::string>();
       if (!implied.empty()) attempt(including(rung_, implied));
-      if (damaged() && best_.clues.wantsNewerStandard && job_.request.standard.empty()) attempt(withCxx20(rung_));
+      if ((best_.clues.needsNewerStandard || (damaged() && best_.clues.wantsNewerStandard)) &&
+          job_.request.standard.empty())
+        attempt(withCxx20(rung_));
       if (best_.clues.sidesDisagree) attempt(mergingSides(rung_));
       if (faithfulRungCouldHelp()) {
         std::set<std::string> headers = best_.libraryHeaders;

@@ -53,6 +53,10 @@ std::optional<IncludeGraph::Edge> IncludeGraph::resolve(const std::string& from,
       if (const auto known = find(joinPath(folder, name))) return Edge{*known, folder, &include};
   if (doubtful) return std::nullopt;
 
+  // Of equally deep folders, `solver-hip` most likely means `solver-cuda`.
+  const auto distanceOf = [&](std::string_view folder) {
+    return std::pair(std::ranges::count(folder, '/'), from.end() - std::ranges::mismatch(from, folder).in1);
+  };
   // A checkout may be included by its own name, from the folder above it; nothing higher up is searched.
   const std::string_view top = folderOf(root_);
   for (std::string_view level = isWithin(from, root_) ? folderOf(from) : root_;; level = folderOf(level)) {
@@ -65,7 +69,7 @@ std::optional<IncludeGraph::Edge> IncludeGraph::resolve(const std::string& from,
           path[path.size() - name.size() - 1] != '/')
         continue;
       const std::string_view folder = path.substr(0, std::max<std::size_t>(path.size() - name.size() - 1, 1));
-      if (!shallowest || std::ranges::count(folder, '/') < std::ranges::count(shallowest->folder, '/'))
+      if (!shallowest || distanceOf(folder) < distanceOf(shallowest->folder))
         shallowest = Edge{place->id, folder, &include};
     }
     if (shallowest || level == top) return shallowest;

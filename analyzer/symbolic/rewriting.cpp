@@ -44,8 +44,14 @@ TermId Terms::resolved(TermId id) {
   const Term term = terms_[id];
   if ((term.traits & trait::kLoop) == 0) return id;
   if (const auto known = resolved_.find(id); known != resolved_.end()) return known->second;
-  if (const auto definition = definitions_.find(id); definition != definitions_.end())
-    return resolved_[id] = resolved(definition->second);
+  if (const auto definition = definitions_.find(id); definition != definitions_.end()) {
+    // Through an inner loop, a variable's definition can lead back to the variable.
+    if (!resolving_.insert(id).second)
+      return gap(term.type, {GapKind::WidenedLoop, "nested loops change a value in a way that has no closed form", {}});
+    const TermId value = resolved(definition->second);
+    resolving_.erase(id);
+    return resolved_[id] = value;
+  }
   const TermId a = resolved(term.a);
   const TermId b = resolved(term.b);
   const TermId c = resolved(term.c);

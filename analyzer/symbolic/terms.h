@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace warplint::symbolic {
@@ -222,6 +223,7 @@ private:
   std::unordered_map<TermId, Cause> causes_;
   std::unordered_map<TermId, TermId> definitions_;
   std::unordered_map<TermId, TermId> resolved_;
+  std::unordered_set<TermId> resolving_;
   std::unordered_map<TermId, TermId> exact_;
   std::int64_t symbols_ = 0;
   TermId true_ = kNoTerm;

@@ -8,7 +8,12 @@
 #define hipLaunchKernelGGL(kernel, grid, block, bytes, stream, ...) (kernel)<<<(grid), (block), (bytes), (stream)>>>(__VA_ARGS__)
 #define hipDeviceProp_t cudaDeviceProp
 #define hipHostMalloc cudaMallocHost
+#define hipHostMallocDefault 0
 #define hipHostFree cudaFreeHost
+#define hipDeviceGetAttribute cudaDeviceGetAttribute
+#define hipDeviceAttributeWarpSize cudaDevAttrWarpSize
+#define hipDeviceAttributeMultiprocessorCount cudaDevAttrMultiProcessorCount
+#define hipDeviceAttributeMaxThreadsPerBlock cudaDevAttrMaxThreadsPerBlock
 #define hipError_t cudaError_t
 #define hipSuccess cudaSuccess
 #define hipErrorNotReady cudaErrorNotReady
