@@ -111,7 +111,7 @@ public:
   KernelReader(const Program& program, Memory& memory) : program_(program), memory_(memory) {}
 
   /// `site` tells launches apart: each has a budget for reading its kernel again.
-  const KernelTrace& read(const KernelInput& input, const ir::Site& site);
+  const KernelTrace& read(const KernelInput& given, const ir::Site& site);
 
   bool enabled = true;
 

@@ -205,8 +205,8 @@ const FunctionDecl* Declarations::instantiated(const FunctionDecl& declaration) 
   const FunctionDecl& pattern = patternOf(declaration);
   if (!declaration.isTemplateInstantiation() || !pattern.hasBody() || pattern.isInvalidDecl()) return nullptr;
   const BodyTokens* body = runsOnDevice(declaration) ? tokensOf(declaration) : nullptr;
-  if (body != nullptr ? (deviceTokens_ += body->body.size()) > kDeviceTokenBudget
-                      : ++instantiations_[&pattern] > kHostInstantiations) {
+  deviceTokens_ += body != nullptr ? body->body.size() : 0;
+  if (body != nullptr ? deviceTokens_ > kDeviceTokenBudget : ++instantiations_[&pattern] > kHostInstantiations) {
     overLimit_.insert(&declaration);
     return nullptr;
   }

@@ -10,6 +10,7 @@ namespace {
 
 class Repair {
 public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): every machine must give the same answer.
   Repair(const Terms& terms, Evaluator& evaluator, std::span<const TermId> conditions)
       : terms_(terms), evaluator_(evaluator), conditions_(conditions) {}
 
@@ -113,7 +114,7 @@ private:
   Evaluator& evaluator_;
   std::span<const TermId> conditions_;
   Assignment values_;
-  std::minstd_rand random_; // NOLINT(cert-msc32-c, cert-msc51-cpp): every machine must give the same answer.
+  std::minstd_rand random_;
 };
 
 } // namespace

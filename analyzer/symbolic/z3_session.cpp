@@ -21,8 +21,10 @@ void* library() {
   return kHandle;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name that it declares.
 #define WARPLINT_Z3(name)                                                                                              \
   decltype(&Z3_##name) name = reinterpret_cast<decltype(&Z3_##name)>(dlsym(library(), "Z3_" #name))
+// NOLINTEND(bugprone-macro-parentheses)
 struct Functions {
   WARPLINT_Z3(mk_config);
   WARPLINT_Z3(del_config);

@@ -23,6 +23,7 @@ TEST(LaunchView, HasEachAccessWithItsSpaceAndBarrierInterval) {
   EXPECT_EQ(unit.forEachLaunch("run",
                                [](LaunchView& launch) {
                                  std::vector<std::tuple<Space, bool, std::uint32_t>> seen;
+                                 seen.reserve(launch.trace->accesses.size());
                                  for (const Access& each : launch.trace->accesses)
                                    seen.emplace_back(each.space, each.writes, each.interval);
                                  ASSERT_THAT(seen, testing::ElementsAre(std::tuple(Space::Shared, true, 0),
