@@ -26,11 +26,14 @@ std::string describeHostMemory(LaunchView& launch, const Access& access) {
 void check(LaunchContext& context) {
   LaunchView& launch = context.launch;
   if (launch.execution.function->deviceOnly) return;
+  std::set<std::uint32_t> undecided;
   for (const Access& access : launch.trace->accesses) {
     const std::string what = describeHostMemory(launch, access);
-    if (what.empty() || !needsNoSpecialInput(launch, access.guard)) continue;
+    if (what.empty() || undecided.contains(access.place.object) || !needsNoSpecialInput(launch, access.guard)) continue;
     const TermId reachesHost = launch.terms.truthOf(launch.host.deviceProperty("pageableMemoryAccess"));
-    if (!launch.findThread({access.guard, launch.terms.negate(reachesHost)}).found()) continue;
+    const Answer answer = launch.findThread({access.guard, launch.terms.negate(reachesHost)});
+    if (answer.gap() != nullptr) undecided.insert(access.place.object);
+    if (!answer.found()) continue;
     Claim& claim = context.report(fmt::format("the kernel dereferences {}, which the device cannot reach", what));
     for (const Note& note : {Note{launch.objectOf(access).origin.location(), "the memory comes from here"},
                              Note{access.origin.location(), "the kernel uses it here"}})

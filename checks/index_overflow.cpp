@@ -36,7 +36,7 @@ void check(LaunchContext& context) {
   Terms& terms = launch.terms;
   const TermId limit = terms.constant(std::numeric_limits<std::int32_t>::max());
   for (const cuda::Index& index : launch.trace->indices) {
-    if (!launch.inputsOf(index.value).empty() || !needsNoSpecialInput(launch, index.guard, index.value)) continue;
+    if (launch.hasInputs(index.value) || !needsNoSpecialInput(launch, index.guard, index.value)) continue;
     const TermId meant = terms.exact(launch.bind(index.value));
     const Conditions goal{terms.less(limit, meant), terms.exact(launch.bind(index.guard))};
     const Answer answer = launch.findThread(goal);

@@ -12,6 +12,12 @@ constexpr long kClaimsKept = 2;
 /// What an unseen function returns is as good as an input. What we failed to read ourselves is not.
 bool isOurFailure(const Gap& gap) { return gap.kind == GapKind::Limit || gap.kind == GapKind::Unparsed; }
 
+/// It would not be known even without its gaps.
+bool isRunTimeSize(LaunchView& launch, TermId size) {
+  return std::ranges::any_of(launch.host.memory.prover.atomsOf(size),
+                             [&](TermId atom) { return !launch.terms.has(atom, trait::kGap | trait::kLoop); });
+}
+
 void noteGaps(LaunchView& launch, Judgement& site) {
   for (const Gap& gap : launch.trace->gaps) {
     if (gap.kind == GapKind::UnknownKernel) {
@@ -23,14 +29,15 @@ void noteGaps(LaunchView& launch, Judgement& site) {
     if (gap.kind == GapKind::Limit && !site.obstacle) site.obstacle = gap;
   }
   site.someKernelRead |= launch.trace->gaps.empty();
-  for (const Dimension& each : launch.block) {
-    if (!launch.terms.has(each.value, trait::kGap)) continue;
-    const Gap gap = launch.terms.gapIn(each.value);
-    site.gaps.insert(gap);
-    // A size that an earlier loop computes is as good as an input, but one that changes from trip to trip is not.
-    const bool lost = isOurFailure(gap) || (gap.kind == GapKind::WidenedLoop && launch.execution.inLoop);
-    if (lost && !site.cutOff) site.cutOff = gap;
-  }
+  for (const Dimension& each : launch.block)
+    for (const Gap& gap : launch.gapsIn(each.value)) {
+      site.gaps.insert(gap);
+      // A size that an earlier loop computes is as good as an input, but a number that changes from trip to trip is
+      // not.
+      const bool changes = gap.kind == GapKind::WidenedLoop && !isRunTimeSize(launch, each.value) &&
+                           std::ranges::count(launch.execution.loops, gap.location, &cuda::Origin::location) != 0;
+      if ((isOurFailure(gap) || changes) && !site.cutOff) site.cutOff = gap;
+    }
 }
 
 /// Whether the kernel has been judged often enough with this block.
@@ -119,7 +126,7 @@ Judgements judge(cuda::HostView& host, const ir::Unit* focus) {
   for (const cuda::Execution& execution : host.executions)
     if (const auto site = sites.find(execution.site); site != sites.end()) {
       site->second.captured |= execution.captured;
-      site->second.inLoop |= execution.inLoop;
+      site->second.inLoop |= !execution.loops.empty();
     }
   for (const auto& [site, gap] : host.skipped) {
     Judgement& judgement = sites[site];

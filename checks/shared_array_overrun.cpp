@@ -11,7 +11,7 @@ bool reportOverrun(LaunchContext& context, const Access& access, TermId step) {
   // Running from the first row into the next stays inside the array, and is sometimes meant.
   if (!length || (step != access.place.steps.front() && terms.integerOf(terms[item.a].b) == 0)) return false;
   const TermId index = terms.exact(launch.bind(item.b));
-  if ((terms.reads(index) & cuda::kAnyThread) == 0 || !launch.inputsOf(index).empty() ||
+  if ((terms.reads(index) & cuda::kAnyThread) == 0 || launch.hasInputs(index) ||
       !needsNoSpecialInput(launch, access.guard, index))
     return false;
   const Conditions goal{access.guard, terms.less(terms.constant(*length - 1), index)};

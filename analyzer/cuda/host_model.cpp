@@ -66,6 +66,8 @@ HostModel::HostModel(const Program& program, HostView& view, const RunRequest& r
   interpreter_.entersHandlers = mode_ == RunMode::Failures;
   interpreter_.focus = request.focus;
   view_.kernels.enabled = mode_ != RunMode::Local;
+  if (isAcross(mode_)) view_.kernels.termsLeft = symbolic::budget::kTermsToRereadKernels;
+  if (mode_ == RunMode::Onward) interpreter_.mostTerms = symbolic::budget::kTermsOfOnwardRun;
 }
 
 void HostModel::run() {
@@ -86,7 +88,7 @@ void HostModel::run() {
   }
   for (const auto& [function, visits] : interpreter_.entered()) view_.entered.insert(function);
   if (const auto& cause = interpreter_.lostPath()) view_.lostPath = cause->gap();
-  view_.costly = mode_ == RunMode::Across && terms_.size() > symbolic::budget::kTermsOfCostlyRun;
+  view_.costly = isAcross(mode_) && terms_.size() > symbolic::budget::kTermsOfCostlyRun;
 }
 
 void HostModel::end(const Location& place, TermId success, bool exits, std::size_t eventsBefore) {

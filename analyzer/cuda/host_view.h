@@ -29,8 +29,8 @@ struct Execution {
   Ticket ticket;
   State state;
   Interpreter::Locals locals;
-  std::size_t optIns = 0; ///< How many of HostView::optIns come before it.
-  bool inLoop = false;
+  std::size_t optIns = 0;    ///< How many of HostView::optIns come before it.
+  std::vector<Origin> loops; ///< Those that it is in.
   bool captured = false;
 };
 

@@ -293,15 +293,17 @@ const KernelTrace& KernelReader::read(const KernelInput& given, const ir::Site& 
   const bool generic = steps > budget::kStepsToRereadKernel;
   if (generic) generalize(input);
   if (const auto known = traces_.find(input); known != traces_.end()) return known->second;
-  if (steps > 3 * budget::kKernelSteps || memory_.terms.size() > budget::kTermsToReadKernel) {
+  if (steps > 3 * budget::kKernelSteps || termsLeft == 0 || memory_.terms.size() > budget::kTermsToReadKernel) {
     static const KernelTrace kUnread{
         .gaps = {{GapKind::Limit, "its kernel is launched in too many ways to read each"}}};
     return kUnread;
   }
+  const std::size_t termsBefore = memory_.terms.size();
   KernelModel model(program_, memory_);
   KernelTrace& trace = traces_.emplace(input, model.run(input)).first->second;
   trace.generic = generic;
   steps += model.steps();
+  termsLeft -= std::min(termsLeft, memory_.terms.size() - termsBefore);
   return trace;
 }
 

@@ -114,6 +114,7 @@ public:
   const KernelTrace& read(const KernelInput& given, const ir::Site& site);
 
   bool enabled = true;
+  std::size_t termsLeft = symbolic::budget::kTermsToReadKernel;
 
 private:
   void generalize(KernelInput& input);

@@ -109,20 +109,38 @@ std::optional<std::int64_t> LaunchView::largest(TermId value, const Conditions& 
   return host.memory.prover.maximize(bind(value), threadGoal(goal, threads), accepted(), witness);
 }
 
+bool LaunchView::isInput(TermId atom) {
+  const Term shape = terms[atom];
+  if (shape.kind != Kind::Symbol) return shape.kind != Kind::Builtin;
+  if ((shape.traits & (trait::kGap | trait::kLoop)) == 0) return true;
+  // The trips of a loop on the host are an input of the kernel.
+  return (shape.traits & trait::kGap) == 0 && std::ranges::any_of(execution.arguments, [&](TermId each) {
+           return terms.has(each, trait::kLoop) && std::ranges::count(host.memory.prover.atomsOf(each), atom) != 0;
+         });
+}
+
+bool LaunchView::readsInput(TermId bound) {
+  const Term term = terms[bound];
+  if (isAtom(term.kind)) return isInput(bound);
+  if (term.kind >= Kind::Constant && term.kind != Kind::Item) return false;
+  if (const auto known = readsInput_.find(bound); known != readsInput_.end()) return known->second;
+  return readsInput_[bound] = readsInput(term.a) || readsInput(term.b) || readsInput(term.c);
+}
+
 std::vector<TermId> LaunchView::inputsOf(TermId term) {
+  if (!hasInputs(term)) return {};
   std::vector<TermId> inputs = host.memory.prover.atomsOf(bind(term));
-  const auto isHostTrips = [&](TermId trips) {
-    return std::ranges::any_of(execution.arguments, [&](TermId each) {
-      return terms.has(each, trait::kLoop) && std::ranges::count(host.memory.prover.atomsOf(each), trips) != 0;
-    });
-  };
-  std::erase_if(inputs, [&](TermId atom) {
-    const Term shape = terms[atom];
-    if (shape.kind != Kind::Symbol) return shape.kind == Kind::Builtin;
-    return (shape.traits & trait::kGap) != 0 || ((shape.traits & trait::kLoop) != 0 && !isHostTrips(atom));
-  });
+  std::erase_if(inputs, [&](TermId atom) { return !isInput(atom); });
   std::ranges::sort(inputs);
   return inputs;
+}
+
+std::set<Gap> LaunchView::gapsIn(TermId term) {
+  std::set<Gap> gaps;
+  if (!terms.has(term, trait::kGap)) return gaps;
+  for (const TermId atom : host.memory.prover.atomsOf(term))
+    if (terms.has(atom, trait::kGap)) gaps.insert(terms.gapIn(atom));
+  return gaps;
 }
 
 std::optional<std::int64_t> LaunchView::optIn() {

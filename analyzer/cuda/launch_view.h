@@ -52,6 +52,9 @@ public:
 
   /// The unknowns of a term, other than the thread's position, the trips of the kernel's loops and gaps. Sorted.
   std::vector<TermId> inputsOf(TermId term);
+  /// Whether inputsOf() has any. The terms of a trace share the work.
+  bool hasInputs(TermId term) { return readsInput(bind(term)); }
+  std::set<Gap> gapsIn(TermId term);
   [[nodiscard]] const Object& objectOf(const Access& access) const { return host.memory.object(access.place.object); }
   /// The dynamic shared memory that the kernel was allowed: 0 for no opt-in, nothing if that is not known.
   std::optional<std::int64_t> optIn();
@@ -66,8 +69,11 @@ public:
 private:
   Conditions threadGoal(const Conditions& goal, Threads threads);
   const Conditions& accepted();
+  bool isInput(TermId atom);
+  bool readsInput(TermId bound);
 
   std::unordered_map<TermId, TermId> bound_;
+  std::unordered_map<TermId, bool> readsInput_;
   Assignment witness_;
   std::size_t choices_; ///< So many of `reached` are.
   TermId kernelTerm_;

@@ -129,7 +129,7 @@ TermId HostModel::launch(const CallSite& call) {
   const auto kernel = interpreter_.functionOf(call.arguments[0]);
   const ir::Function* definition = kernel ? &**kernel : nullptr;
   std::vector<TermId> arguments = argumentsOf(call, definition);
-  if (&call.unit != interpreter_.focus && (mode_ != RunMode::Across || !interpreter_.isShort())) {
+  if (&call.unit != interpreter_.focus && (!isAcross(mode_) || !interpreter_.isShort())) {
     forgetResults(definition, nullptr, arguments);
     ++events_;
     return status();
@@ -145,7 +145,7 @@ TermId HostModel::launch(const CallSite& call) {
                                               .state = state(),
                                               .locals = interpreter_.locals(),
                                               .optIns = view_.optIns.size(),
-                                              .inLoop = interpreter_.inLoop()});
+                                              .loops = interpreter_.openLoops()});
   execution.arguments = std::move(arguments);
   static constexpr std::array kAxes{"x", "y", "z"};
   const std::array dimensions{extents(call.arguments[1]), extents(call.arguments[2])};

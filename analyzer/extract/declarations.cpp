@@ -170,6 +170,9 @@ ir::Function Declarations::describe(const FunctionDecl& declaration) {
   function.instance = declaration.isTemplateInstantiation();
   if (declaration.getBuiltinID() != 0 || !inProject(pattern)) {
     function.provenance = ir::Provenance::Library;
+    for (const char* library : {"::thrust::", "::cub::"}) // As THRUST_CUB_WRAPPED_NAMESPACE has them.
+      if (const std::size_t at = function.qualified.find(library); at != std::string::npos)
+        function.qualified.erase(0, at + 2);
     if (function.qualified.starts_with("thrust::")) function.types = parameterTypes(declaration);
     return function;
   }

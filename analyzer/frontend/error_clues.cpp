@@ -18,9 +18,10 @@ bool matches(llvm::StringRef name, llvm::StringRef patterns) {
 }
 
 constexpr llvm::StringLiteral torchNames = "at c10 torch AT_* C10_* TORCH_* THC* gpuAtomic*";
-constexpr llvm::StringLiteral toolkitNames =
-    "__* cuda* CU* nv* NV* cub* curand* cufft* cusparse* cusolver* thrust* THRUST_* CCCL_* _CCCL_* wmma "
-    "cooperative_groups atomic* make_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*";
+constexpr llvm::StringLiteral toolkitNames = "cub* curand* cufft* cusparse* cusolver* thrust* THRUST_* CCCL_* _CCCL_* "
+                                             "wmma nvcuda cooperative_groups";
+constexpr llvm::StringLiteral toolkitLikeNames =
+    "__* cuda* CU* nv* NV* atomic* make_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*";
 
 constexpr llvm::StringLiteral newerKeywords =
     "concept requires consteval constinit char8_t co_await co_return co_yield";
@@ -56,10 +57,10 @@ bool isDriverName(llvm::StringRef name) { return name.size() > 2 && name.starts_
 void ErrorClues::noteUnknownName(std::string_view name) {
   needsNewerStandard |= matches(name, newerKeywords);
   wantsNewerStandard |= matches(name, newerNames);
-  if (matches(name, torchNames)) wantsTorch = true;
+  wantsTorch |= matches(name, torchNames);
+  wantsToolkit |= matches(name, toolkitNames) || isDriverName(name);
   // Projects have macros of their own with this prefix, and the toolkit has next to none.
-  else if ((matches(name, toolkitNames) && !matches(name, "CUDA_*")) || isDriverName(name))
-    wantsToolkit = true;
+  mayWantToolkit |= matches(name, toolkitLikeNames) && !matches(name, "CUDA_*");
   for (const Implied& entry : implied)
     if (matches(name, entry.names)) impliedHeaders.insert(entry.header.str());
 }
@@ -73,13 +74,16 @@ void ErrorClues::noteMismatch(std::string_view message) {
     for (const llvm::StringRef name : names) {
       wantsNewerStandard |= matches(name, newerNames);
       wantsTorch |= matches(name, "at c10 torch");
-      wantsToolkit |= matches(name, "cuda* CU* __half* __nv* nvcuda cub thrust cooperative_groups");
+      wantsToolkit |= matches(name, "nvcuda cub thrust cooperative_groups");
+      mayWantToolkit |= matches(name, "cuda* CU* __half* __nv*");
     }
   }
 }
 
 void ErrorClues::noteBuiltinFile(std::string_view path) {
-  (path.starts_with(builtinPath("torch/")) ? wantsTorch : wantsToolkit) = true;
+  (path.starts_with(builtinPath("torch/"))  ? wantsTorch
+   : path.starts_with(builtinPath("cccl/")) ? wantsToolkit
+                                            : mayWantToolkit) = true;
 }
 
 } // namespace warplint::frontend

@@ -10,6 +10,7 @@ namespace warplint::frontend {
 struct ErrorClues {
   bool clashesWithPrelude = false; ///< A name of the project's collides with one that it cannot really see.
   bool wantsToolkit = false;       ///< A stand-in for the toolkit lacks something.
+  bool mayWantToolkit = false;     ///< Other headers use such names too.
   bool wantsTorch = false;
   bool wantsNewerStandard = false; ///< The code has names that may be of C++20.
   bool needsNewerStandard = false; ///< It has keywords of C++20.

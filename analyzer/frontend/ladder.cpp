@@ -85,11 +85,18 @@ private:
     return rung;
   }
 
+  /// A name that only looks like the toolkit's more likely comes from a header that is missing, or from HIP.
+  [[nodiscard]] bool wantsToolkit() const {
+    const bool otherSource =
+        !best_.unit.outcome.missingHeaders.empty() || best_.libraryHeaders.contains("hip/hip_runtime.h");
+    return best_.clues.wantsToolkit || (best_.clues.mayWantToolkit && !otherSource);
+  }
+
   [[nodiscard]] bool faithfulRungCouldHelp() const {
     const ErrorClues& clues = best_.clues;
     const RealLibraries& real = job_.ladder.real();
     if (clues.clashesWithPrelude) return true; // The fault is the fast rung's own, and rare.
-    return damaged() && ((clues.wantsToolkit && (real.toolkit || real.cccl)) || (clues.wantsTorch && real.torch));
+    return damaged() && ((wantsToolkit() && (real.toolkit || real.cccl)) || (clues.wantsTorch && real.torch));
   }
 
   /// A stand-in that fell short is a missing header to the user, who can supply the real one.
@@ -98,7 +105,7 @@ private:
     const RealLibraries& real = job_.ladder.real();
     if (best_.clues.wantsTorch && !real.torch && !best_.torchStandIns.empty())
       missing.push_back(*best_.torchStandIns.begin());
-    if (best_.clues.wantsToolkit && !real.cccl && !best_.toolkitStandIns.empty())
+    if (wantsToolkit() && !real.cccl && !best_.toolkitStandIns.empty())
       missing.push_back(*best_.toolkitStandIns.begin());
   }
 

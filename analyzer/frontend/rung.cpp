@@ -159,6 +159,7 @@ Rung Ladder::builtinRung() const {
   prelude.folders = {standInFolder("cuda"), standInFolder("cccl"), standInFolder("torch")};
   llvm::append_range(prelude.folders, standardFolders_);
   if (!prelude.isC) prelude.text = includeOf("prelude/builtin.h") + includeOf("prelude/common_headers.h");
+  if (!prelude.isC) rung.settings += includeOf("prelude/wrapped_namespaces.h");
   // The toolkit's other C libraries parse quickly, and on top of the stand-ins.
   rung.lastFolders = mixedFolders_;
   if (real_.toolkit) addOnce(rung.lastFolders, toolkitFolder_);

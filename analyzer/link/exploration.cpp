@@ -29,10 +29,6 @@ Judgement takeLastWord(Judgement& launch) {
   return taken;
 }
 
-RunRequest requestFor(FunctionRef entry, SiteRef site) {
-  return {entry, entry.unit == site.unit ? RunMode::Own : RunMode::Across, site.unit};
-}
-
 /// A template without arguments runs a launch of its own or of another template, which instantiations may know better.
 bool isProvisional(FunctionRef entry, SiteRef site) {
   if (!entry->pattern || entry.unit != site.unit) return false;
@@ -62,6 +58,13 @@ void Exploration::noteMissed(const RunResult& run, SiteRef site) {
     cutOff_.try_emplace(site, *skipped->second.gaps.begin());
   else if (run.lostPath)
     cutOff_.try_emplace(site, *run.lostPath);
+}
+
+void Exploration::keepDoubts(const RunResult& run, FunctionRef entry, SiteRef site) {
+  const auto skipped = run.sites.find(site);
+  Judgement doubts{.check = {.gap = run.lostPath}, .wait = {.gap = run.lostPath}};
+  if (skipped != run.sites.end()) doubts = {.check = {.gap = skipped->second.check.gap}, .wait = skipped->second.wait};
+  ifOpen_.push_back({entry, site, std::move(doubts)});
 }
 
 bool Exploration::InOrder::operator()(FunctionRef left, FunctionRef right) const {
@@ -99,7 +102,13 @@ void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& ta
 
 Exploration::Open Exploration::openFor(FunctionRef entry, SiteRef site) const {
   const auto found = open_.find({entry, site});
-  return found != open_.end() ? found->second : Open{true, true};
+  return found != open_.end() ? found->second : Open{true, true, true};
+}
+
+RunRequest Exploration::requestFor(FunctionRef entry, SiteRef site) const {
+  const Open open = openFor(entry, site);
+  const RunMode across = open.check || open.block ? RunMode::Across : RunMode::Onward;
+  return {entry, entry.unit == site.unit ? RunMode::Own : across, site.unit};
 }
 
 void Exploration::addCaller(FunctionRef caller, const Sites& sites, FunctionRef callee, Tasks& tasks) {
@@ -107,13 +116,14 @@ void Exploration::addCaller(FunctionRef caller, const Sites& sites, FunctionRef 
   addEntries(caller, sites, added, true);
   for (const auto& [entry, wanted] : added)
     for (const SiteRef site : wanted) {
-      const Judgement* found = runs_.at(requestFor(callee, site)).find(site);
+      const Judgement* found = runOf(callee, site).find(site);
       const Open asked = openFor(callee, site);
       tasks[entry].insert(site);
       if (entry.unit == site.unit) continue;
       Open& open = open_[{entry, site}];
       open.check |= asked.check && (found == nullptr || found->check.leftToCaller);
       open.block |= asked.block && (found == nullptr || dependsOnCaller(*found));
+      open.kernel |= asked.kernel && (found == nullptr || found->kernelUnknown);
     }
 }
 
@@ -137,7 +147,7 @@ void Exploration::runAll(const std::vector<RunRequest>& requests) {
 
 Exploration::Sites Exploration::leftToCaller(FunctionRef entry, const Sites& sites) const {
   Sites open;
-  const RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
+  const RunResult& run = runOf(entry, *sites.begin());
   for (const SiteRef site : sites) {
     const Judgement* found = run.find(site);
     const Open asked = openFor(entry, site);
@@ -173,7 +183,7 @@ bool Exploration::isCalledOrphan(FunctionRef entry) const {
 }
 
 void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
-  const RunResult& run = runs_.at(requestFor(entry, *sites.begin()));
+  const RunResult& run = runOf(entry, *sites.begin());
   const Sites open = leftToCaller(entry, sites);
   // Every launch is followed into a program's own folder, where it may end unwaited; further only if it needs a caller.
   const Callers near = linker_.callersIn(linker_.possibleCallers(entry, true), entry);
@@ -182,16 +192,16 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
   for (const SiteRef site : sites) {
     if (run.find(site) == nullptr) {
       noteMissed(run, site);
+      keepDoubts(run, entry, site);
       continue;
     }
     observed.insert(site);
     Judgement launch = *run.find(site);
     const Callers& callers = open.contains(site) ? all : near;
     const bool called = !callers.functions.empty() || calledInContext(entry, site);
-    (called && (launch.check.missed || launch.check.gap) ? handedUp_ : settled_).insert(site);
     if (called) {
       takeLastWord(launch);
-      launch.wait = {};
+      launch.wait = {.leftToCaller = launch.wait.leftToCaller && run.costly && !open.contains(site)};
       launch.kernelUnknown = false;
     } else if (launch.check.missed && (callers.untied || hasLostCaller(entry) || isCalledOrphan(entry))) {
       takeLastWord(launch);
@@ -202,13 +212,16 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
       unlessCalled_.push_back({entry, site, takeLastWord(launch)});
     }
     if (open_.contains({entry, site}))
-      ifOpen_.push_back(
-          {entry,
-           site,
-           {.check = {.gap = std::exchange(launch.check.gap, {})}, .cutOff = std::exchange(launch.cutOff, {})}});
+      ifOpen_.push_back({entry,
+                         site,
+                         {.check = {.gap = std::exchange(launch.check.gap, {})},
+                          .obstacle = std::exchange(launch.obstacle, {}),
+                          .cutOff = std::exchange(launch.cutOff, {}),
+                          .someKernelUnread = std::exchange(launch.someKernelUnread, false)}});
     table_.merge(site, std::move(launch), isProvisional(entry, site));
   }
-  for (const FunctionRef caller : near.functions) addCaller(caller, observed, entry, next);
+  if (!run.costly)
+    for (const FunctionRef caller : near.functions) addCaller(caller, observed, entry, next);
   for (const auto* users : {&all.functions, &all.mentioners})
     for (const FunctionRef user : *users) addCaller(user, open, entry, next);
 }
@@ -222,10 +235,10 @@ void Exploration::climb(Tasks tasks) {
       for (const SiteRef site : sites) {
         const RunRequest request = requestFor(entry, site);
         if (merged_[site].contains(entry)) continue;
-        if (request.mode == RunMode::Across &&
+        if (cuda::isAcross(request.mode) &&
             ++instancesRun_[{site, entry.unit->locate(entry->span)}] > kInstancesAsCallers)
           continue;
-        merged_[site].insert(entry);
+        merged_[site].emplace(entry, request);
         groups[{request.mode, site.unit->request.file}][entry].insert(site);
         requests.push_back(request);
       }
@@ -268,8 +281,8 @@ void Exploration::mergeConfigurations(const Tasks& tasks) {
 
 bool Exploration::enteredFor(SiteRef site, FunctionRef function) const {
   const auto entries = merged_.find(site);
-  return entries != merged_.end() && std::ranges::any_of(entries->second, [&](FunctionRef from) {
-           return from != function && runs_.at(requestFor(from, site)).entered.contains(function);
+  return entries != merged_.end() && std::ranges::any_of(entries->second, [&](const auto& from) {
+           return from.first != function && runs_.at(from.second).entered.contains(function);
          });
 }
 
@@ -290,14 +303,14 @@ void Exploration::reachTheRest() {
       table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
 
   for (auto& [entry, site, judgement] : ifOpen_) {
-    const Open open = open_.at({entry, site});
+    const Open open = openFor(entry, site);
     if (!open.check) judgement.check.gap.reset();
     if (!open.block) judgement.cutOff.reset();
+    // Its own unit has read the kernel for any caller.
+    if (!open.kernel) judgement.obstacle.reset();
+    judgement.someKernelUnread &= open.kernel;
     table_.merge(site, std::move(judgement), false);
   }
-  for (const SiteRef site : handedUp_)
-    if (cutOff_.contains(site) && !settled_.contains(site))
-      table_.merge(site, {.check = {.gap = cutOff_.at(site)}}, false);
 
   for (const auto& [holder, sites] : unreached()) {
     for (const SiteRef site : sites)

@@ -19,7 +19,7 @@ private:
     std::map<cuda::SiteRef, Judgement> sites;
     std::set<FunctionRef> entered;
     std::optional<Gap> lostPath;
-    bool costly = false; ///< A run from a caller would be longer still, which a block size alone is not worth.
+    bool costly = false; ///< A run from a caller would be longer still, which only a check is worth.
 
     /// Null unless the run reached the site.
     [[nodiscard]] const Judgement* find(cuda::SiteRef site) const;
@@ -28,6 +28,7 @@ private:
   struct Open {
     bool check = false;
     bool block = false;
+    bool kernel = false;
   };
   using Sites = std::set<cuda::SiteRef>;
   /// By file and index, so that results are merged in the same order in every run.
@@ -43,8 +44,14 @@ private:
   /// As addEntries(), for a caller of a function whose run has shown what is left to ask about each site.
   void addCaller(FunctionRef caller, const Sites& sites, FunctionRef callee, Tasks& tasks);
   void runAll(const std::vector<cuda::RunRequest>& requests);
+  [[nodiscard]] cuda::RunRequest requestFor(FunctionRef entry, cuda::SiteRef site) const;
+  [[nodiscard]] const RunResult& runOf(FunctionRef entry, cuda::SiteRef site) const {
+    return runs_.at(merged_.at(site).at(entry));
+  }
   [[nodiscard]] Open openFor(FunctionRef entry, cuda::SiteRef site) const;
   void noteMissed(const RunResult& run, cuda::SiteRef site);
+  /// What a run that did not get to a site still says of its check and its wait.
+  void keepDoubts(const RunResult& run, FunctionRef entry, cuda::SiteRef site);
   void climb(Tasks tasks);
   void mergeRun(FunctionRef entry, const Sites& sites, Tasks& next);
   [[nodiscard]] Sites leftToCaller(FunctionRef entry, const Sites& sites) const;
@@ -65,7 +72,7 @@ private:
   std::map<std::string, std::vector<std::string>> contexts_;
   Tasks holders_; ///< The functions that have the sites.
   std::map<cuda::RunRequest, RunResult> runs_;
-  std::map<cuda::SiteRef, std::set<FunctionRef>> merged_;
+  std::map<cuda::SiteRef, std::map<FunctionRef, cuda::RunRequest>> merged_; ///< The run of each entry for each site.
   /// What holds for a site unless a run from further up calls the entry through its address.
   struct Fallback {
     FunctionRef entry;
@@ -76,8 +83,6 @@ private:
   std::map<std::pair<FunctionRef, cuda::SiteRef>, Open> open_;
   std::vector<Fallback> ifOpen_; ///< Gaps that count only where open_ says so.
   std::map<std::pair<cuda::SiteRef, Location>, unsigned> instancesRun_;
-  Sites handedUp_; ///< A run left their check to callers.
-  Sites settled_;  ///< A run had the last word on their check.
   std::set<cuda::SiteRef> behindPointer_;
   std::map<cuda::SiteRef, Gap> cutOff_; ///< A run that should have reached them stopped at a limit.
 };

@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <charconv>
 
 namespace warplint::project {
@@ -26,6 +28,8 @@ unsigned standardIn(std::string_view text) {
     }
   return highest;
 }
+
+constexpr std::array kBuildFiles{"CMakeLists.txt", "Makefile", "meson.build", "setup.py"};
 
 } // namespace
 
@@ -128,12 +132,30 @@ std::string BuildSettings::statedStandard(std::string_view folder) {
   if (!isWithin(folder, root_)) return "";
   if (const auto known = standards_.find(folder); known != standards_.end()) return known->second;
   unsigned year = 0;
-  for (const char* name : {"CMakeLists.txt", "Makefile", "meson.build", "setup.py"})
+  for (const char* name : kBuildFiles)
     year = std::max(year, standardIn(readBytes(joinPath(folder, name)).value_or("")));
   // Older code parses as C++17, which the headers of CUDA 13 demand.
   std::string standard = year > 17 ? fmt::format("c++{}", year) : "";
   if (year == 0 && folder != root_) standard = statedStandard(folderOf(folder));
   return standards_[std::string(folder)] = standard;
+}
+
+const std::vector<std::string>& BuildSettings::statedLibraryFlags() {
+  if (libraryFlags_) return *libraryFlags_;
+  libraryFlags_.emplace();
+  for (const char* name : kBuildFiles) {
+    const std::string text = readBytes(joinPath(root_, name)).value_or("");
+    for (const std::string key :
+         {"THRUST_CUB_WRAPPED_NAMESPACE=", "THRUST_WRAPPED_NAMESPACE=", "CUB_WRAPPED_NAMESPACE="}) {
+      const std::size_t at = text.find(key);
+      if (at == std::string::npos || (at != 0 && text[at - 1] == '_')) continue;
+      const auto begin = text.begin() + static_cast<std::ptrdiff_t>(at + key.size());
+      const auto end =
+          std::find_if(begin, text.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+      if (begin != end) libraryFlags_->push_back("-D" + key + std::string(begin, end));
+    }
+  }
+  return *libraryFlags_;
 }
 
 std::string BuildSettings::fingerprint() const {

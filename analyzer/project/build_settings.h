@@ -46,6 +46,8 @@ public:
   const std::vector<std::string>& torchFolders();
   /// "c++20" or later if the nearest build file that names a standard says so; else empty.
   std::string statedStandard(std::string_view folder);
+  /// The -D flags in the top folder's build files without which the project's use of Thrust and CUB does not parse.
+  const std::vector<std::string>& statedLibraryFlags();
   /// Changes whenever a database does.
   [[nodiscard]] std::string fingerprint() const;
   [[nodiscard]] const std::set<std::string>& missingResponseFiles() const { return missingResponseFiles_; }
@@ -62,6 +64,7 @@ private:
   std::map<std::string, FileFlags> flags_;
   std::map<std::string, std::string> toolkits_; ///< By what a command suggests.
   std::optional<std::vector<std::string>> torch_;
+  std::optional<std::vector<std::string>> libraryFlags_;
   std::map<std::string, std::string, std::less<>> standards_;
   std::set<std::string> missingResponseFiles_;
 };

@@ -96,7 +96,8 @@ const ParseRequest& Project::requestFor(FileId id) {
   request.quoteFolders = flags.quoteFolders;
   request.includeFolders = flags.includeFolders;
   request.systemFolders = flags.systemFolders;
-  request.macroFlags = flags.macroFlags;
+  if (!exact) request.macroFlags = build_.statedLibraryFlags();
+  request.macroFlags.insert(request.macroFlags.end(), flags.macroFlags.begin(), flags.macroFlags.end());
   request.architectures = flags.architectures;
   request.embedsPtx = flags.embedsPtx || !flags.namesCode;
   request.perThreadStream = flags.perThreadStream.value_or(false) ||

@@ -9,16 +9,18 @@ namespace warplint::symbolic::budget {
 
 // One run from an entry point.
 constexpr std::size_t kHostSteps = 600'000;
-constexpr std::size_t kTermsOfShortRun = 6'000;   ///< Up to here, nothing is left out to save time.
-constexpr std::size_t kTermsOfCostlyRun = 50'000; ///< Callers further up are then not asked for a block size.
-constexpr std::size_t kTermsOfLongRun = 900'000;  ///< No further call is entered.
+constexpr std::size_t kTermsOfShortRun = 6'000;    ///< Up to here, nothing is left out to save time.
+constexpr std::size_t kTermsOfCostlyRun = 50'000;  ///< Callers further up are then asked only for a check.
+constexpr std::size_t kTermsOfLongRun = 900'000;   ///< No further call is entered.
+constexpr std::size_t kTermsOfOnwardRun = 100'000; ///< Likewise, where the launches leave nothing to their callers.
 constexpr std::size_t kTermsToReadKernel = 2'000'000;
 constexpr std::size_t kMostTerms = 2'500'000;   ///< The run ends.
 constexpr std::size_t kTermsOfDuties = 200'000; ///< For the questions about checks and waits.
 
 // Kernels.
 constexpr std::size_t kKernelSteps = 200'000;
-constexpr std::size_t kStepsToRereadKernel = 20'000; ///< For one launch of one kernel, with other arguments.
+constexpr std::size_t kStepsToRereadKernel = 20'000;   ///< For one launch of one kernel, with other arguments.
+constexpr std::size_t kTermsToRereadKernels = 100'000; ///< For all that a caller in another file launches.
 constexpr std::size_t kKernelRecords = 6'000;
 
 // Calls.
@@ -60,6 +62,7 @@ constexpr unsigned kRepairSteps = 200;
 constexpr unsigned kSolverWork = 40'000;           ///< Z3's rlimit for one question.
 constexpr std::size_t kSolverInputPerRun = 20'000; ///< In terms; a question that reaches Z3's limit counts extra.
 constexpr std::size_t kLargestSolverInput = 4'000; ///< In terms.
+constexpr std::size_t kLongestScriptKept = 50'000; ///< In bytes, for other runs.
 constexpr std::uint32_t kDeepestAssumption = 64;
 
 } // namespace warplint::symbolic::budget

@@ -112,8 +112,7 @@ bool Interpreter::isShort() const { return terms_.size() < budget::kTermsOfShort
 
 bool Interpreter::isBesideFocus(FunctionRef callee) {
   if (focus == nullptr || (program_.effects(callee) & effect::kLaunches) == 0) return false;
-  if (focus == frames_.front().function.unit) return callee.unit != focus;
-  if (isShort()) return false;
+  if (focus == frames_.front().function.unit ? callee.unit == focus : isShort()) return false;
   const auto [entry, added] = leadsToFocus_.try_emplace(callee);
   if (added) entry->second = !program_.sitesBehind(callee, *focus, true).empty();
   return !entry->second;
@@ -171,7 +170,10 @@ bool Interpreter::shouldFollow(FunctionRef callee, const CallSite& site) {
   bool stale = steps_ > fuel_ / 24 && cost > (brief ? budget::kCheapCall * 4 : budget::kCheapCall) &&
                visits > (cost > fuel_ / 100 ? 0 : 1);
   if (stale && steps_ < fuel_ / 2 && visits < budget::kMostVisits) stale = effects == 0 || !bringsNews(callee, site);
-  const bool exhausted = steps_ > fuel_ || terms_.size() > budget::kTermsOfLongRun || (stale && !needed);
+  // What follows a launch differs from one call to the next, and a general trip stands for a loop's last.
+  const std::pair place(&site.unit, site.node.span.begin);
+  if ((effects & effect::kLaunches) != 0 && steps_ < fuel_ / 2 && callsFollowed_.insert(place).second) stale = false;
+  const bool exhausted = steps_ > fuel_ || terms_.size() > mostTerms || (stale && !needed);
   const bool onConstants =
       active > 0 && !site.arguments.empty() &&
       std::ranges::all_of(site.arguments, [&](TermId each) { return terms_.integerOf(each).has_value(); });

@@ -2,6 +2,7 @@
 // calls mean.
 #pragma once
 
+#include "symbolic/budget.h"
 #include "symbolic/model.h"
 
 namespace warplint::symbolic {
@@ -37,8 +38,9 @@ public:
   void runFinalizers(const ir::Unit& owner);
 
   State state;
-  bool entersHandlers = false;     ///< Whether catch blocks run without a throw in sight.
-  const ir::Unit* focus = nullptr; ///< The unit whose launches matter; null for all.
+  bool entersHandlers = false;                     ///< Whether catch blocks run without a throw in sight.
+  const ir::Unit* focus = nullptr;                 ///< The unit whose launches matter; null for all.
+  std::size_t mostTerms = budget::kTermsOfLongRun; ///< Past this, no call is entered.
 
   TermId functionTerm(FunctionRef function);
   [[nodiscard]] std::optional<FunctionRef> functionOf(TermId value) const;
@@ -47,7 +49,8 @@ public:
   [[nodiscard]] std::size_t steps() const { return steps_; }
   /// So far, it has cost too little to leave anything out.
   [[nodiscard]] bool isShort() const;
-  [[nodiscard]] bool inLoop() const { return loopDepth_ > 0; }
+  /// The loops that the run is in, outermost first.
+  [[nodiscard]] const std::vector<Origin>& openLoops() const { return openLoops_; }
   [[nodiscard]] FunctionRef current() const { return frames_.back().function; }
   [[nodiscard]] const std::map<FunctionRef, Visits>& entered() const { return entered_; }
   [[nodiscard]] const Locals& locals() const { return frames_.back().locals; }
@@ -155,6 +158,7 @@ private:
   std::vector<Jump> jumps_;
   std::size_t frameJumps_ = 0; ///< The jumps before this belong to callers.
   std::map<FunctionRef, Visits> entered_;
+  std::set<std::pair<const ir::Unit*, std::uint32_t>> callsFollowed_; ///< Of launchers, by where they stand.
   std::map<Location, unsigned> instancesAbroad_;
   std::map<FunctionRef, bool> leadsToFocus_;
   std::vector<GlobalObject> globals_;
@@ -162,7 +166,7 @@ private:
   std::vector<TermId> escaped_;
   std::map<const ir::Node*, std::vector<LoopVariable>> loopVariables_; ///< What each loop changed the last time.
   std::optional<std::int64_t> lastGap_; ///< Between the two constants that were compared last.
-  unsigned loopDepth_ = 0;
+  std::vector<Origin> openLoops_;
   unsigned helperDepth_ = 0;
   bool freshProgram_ = false; ///< Globals still have their initial values.
   bool leftSight_ = false;    ///< Code that was not followed may have written the globals that units share.

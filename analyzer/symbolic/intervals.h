@@ -4,6 +4,7 @@
 
 #include "symbolic/terms.h"
 
+#include <memory_resource>
 #include <span>
 
 namespace warplint::symbolic {
@@ -42,8 +43,9 @@ private:
   [[nodiscard]] bool comparesNumbers(const Term& comparison);
 
   const Terms& terms_;
-  std::unordered_map<TermId, Interval> narrowed_;
-  std::unordered_map<TermId, Interval> computed_;
+  std::pmr::monotonic_buffer_resource storage_; ///< Every question makes these maps anew.
+  std::pmr::unordered_map<TermId, Interval> narrowed_{&storage_};
+  std::pmr::unordered_map<TermId, Interval> computed_{&storage_};
   bool contradictory_ = false;
   bool changed_ = false;
 };

@@ -179,6 +179,12 @@ private:
     if (others.empty()) return start;
     if (isInvariant(others[0]) && std::ranges::count(others, others[0]) == std::ssize(others))
       return once(changes, others[0]);
+    // What unseen code leaves in it is no better known in one trip than in another.
+    const auto isForgotten = [&](TermId each) {
+      return isAtom(terms_[each].kind) && !terms_.has(each, trait::kLoop | trait::kGap) && terms_.reads(each) == 0;
+    };
+    if (std::ranges::all_of(others, isForgotten))
+      return once(changes, terms_.symbol(type, terms_[others[0]].traits | trait::kNoInput));
     const bool rises = isCounted(variable) && ir::bitsOf(type) >= 32 && std::ranges::all_of(others, [&](TermId each) {
                          return terms_.integerOf(stepOf(each, variable.general)) > 0;
                        });

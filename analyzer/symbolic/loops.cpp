@@ -135,6 +135,7 @@ void Interpreter::generalTrip(const ir::Node& node, const State& head, std::vect
   ++generalTrips_;
   for (unsigned round = 0;; ++round) {
     state = head;
+    callsFollowed_.clear();
     summary.firstNewTerm = static_cast<TermId>(terms_.size());
     summary.firstNewObject = memory_.objectCount();
     widen(variables, head);
@@ -245,7 +246,7 @@ void Interpreter::loop(const ir::Node& node) {
   Pace pace;
   bool general = false;
   bool certain = true; // No trip so far depended on an unknown.
-  ++loopDepth_;
+  openLoops_.push_back(originOf(node));
   model_.loopBegins();
   for (std::int64_t trips = 0; state.alive; ++trips) {
     if (!bodyFirst || trips > 0) {
@@ -257,7 +258,7 @@ void Interpreter::loop(const ir::Node& node) {
       const bool tooLong =
           pace.tooSlow(lastGap_) || trips > budget::kMostTrips || steps_ - firstStep > allowed || steps_ > fuel_ / 2;
       certain &= known;
-      general = concurrent_ || (trips > 0 ? !known || tooLong : loopDepth_ > budget::kDeepestUnrolled);
+      general = concurrent_ || (trips > 0 ? !known || tooLong : openLoops_.size() > budget::kDeepestUnrolled);
       if (general) break;
     }
     const std::size_t before = exits.size();
@@ -286,7 +287,7 @@ void Interpreter::loop(const ir::Node& node) {
     }
     state.alive = false;
   }
-  --loopDepth_;
+  openLoops_.pop_back();
   land(exits);
   model_.loopEnds(summary);
   if (state.alive && unsure)

@@ -119,24 +119,24 @@ Answer Prover::askZ3(const Conditions& conditions, Intervals& intervals) {
   evaluator_.visit(conditions, [&](TermId) { ++size; });
   if (size > budget::kLargestSolverInput) return undecided();
   const SmtScript script = writeScript(terms_, intervals, conditions);
-  const auto replayed = [&](const Z3Session::Result& result) -> std::optional<Assignment> {
-    if (result.outcome != Z3Session::Outcome::Satisfiable) return std::nullopt;
+  const auto replayed = [&](const Solution& result) -> std::optional<Assignment> {
+    if (result.outcome != Solution::Outcome::Satisfiable) return std::nullopt;
     Assignment values;
     for (std::size_t i = 0; i < script.atoms.size(); ++i) values[script.atoms[i]] = result.values[i];
     // The search fills in what the script left free.
     return search(terms_, evaluator_, conditions, std::move(values));
   };
-  // The instantiations of a kernel ask the same in other terms.
+  // A question that comes again in other terms costs the run nothing.
   const auto check = [&](const std::string& text) {
     if (const auto known = scripts_.find(text); known != scripts_.end()) return known->second;
-    if (spent_ > budget::kSolverInputPerRun) return Z3Session::Result{Z3Session::Outcome::OverLimit};
-    const Z3Session::Result& result = scripts_[text] = z3_.check(text, script.names);
-    spent_ += size + (result.outcome == Z3Session::Outcome::OverLimit ? budget::kLargestSolverInput : 0);
+    if (spent_ > budget::kSolverInputPerRun) return Solution{Solution::Outcome::OverLimit};
+    const Solution& result = scripts_[text] = solve(text, script.names);
+    spent_ += size + (result.outcome == Solution::Outcome::OverLimit ? budget::kLargestSolverInput : 0);
     return result;
   };
-  const Z3Session::Result result = check(script.text);
-  if (result.outcome == Z3Session::Outcome::Unsatisfiable) return Answer::no();
-  if (result.outcome == Z3Session::Outcome::Missing)
+  const Solution result = check(script.text);
+  if (result.outcome == Solution::Outcome::Unsatisfiable) return Answer::no();
+  if (result.outcome == Solution::Outcome::Missing)
     return Answer::unknown({GapKind::Undecided, "lib/warplint/libz3.so is missing from this installation"});
   std::optional<Assignment> witness = replayed(result);
   // Among small values there is less that the script leaves out, and less to search.
@@ -144,7 +144,30 @@ Answer Prover::askZ3(const Conditions& conditions, Intervals& intervals) {
   return witness ? Answer::yes(std::move(*witness)) : undecided();
 }
 
-const Answer& Prover::decide(Conditions conditions) {
+Conditions Prover::coreOf(const Conditions& conditions, std::size_t goals) {
+  Conditions core(conditions.begin(), conditions.begin() + static_cast<std::ptrdiff_t>(goals));
+  std::unordered_set<TermId> asked;
+  for (const TermId goal : core) asked.insert(evaluator_.atomsOf(goal).begin(), evaluator_.atomsOf(goal).end());
+  for (const TermId each : std::span(conditions).subspan(goals))
+    if (std::ranges::all_of(evaluator_.atomsOf(each), [&](TermId atom) { return asked.contains(atom); }))
+      core.push_back(each);
+  return core;
+}
+
+Answer Prover::decideSlowly(const Conditions& conditions, std::size_t goals, Intervals& intervals) {
+  // Most of a long path has no bearing on the goal, and makes a question large and unlike any other.
+  const Conditions core = goals != 0 && goals != conditions.size() ? coreOf(conditions, goals) : conditions;
+  const std::optional<Answer> local =
+      core.size() != conditions.size() ? std::optional(decide(core, core.size())) : std::nullopt;
+  if (local && local->refuted()) return *local;
+  const Assignment* start = local ? local->witness() : nullptr;
+  std::optional<Assignment> witness = start != nullptr ? search(terms_, evaluator_, conditions, *start) : std::nullopt;
+  if (!witness) witness = repair(terms_, evaluator_, conditions, start != nullptr ? *start : Assignment{});
+  if (witness) return Answer::yes(std::move(*witness));
+  return local && start == nullptr ? undecided() : askZ3(conditions, intervals);
+}
+
+const Answer& Prover::decide(Conditions conditions, std::size_t goals) {
   const auto [entry, added] = answers_.try_emplace(conditions, Known{undecided(), false});
   Known& known = entry->second;
   if (known.final || (quick_ && !added)) return known.answer;
@@ -154,10 +177,8 @@ const Answer& Prover::decide(Conditions conditions) {
     known = {Answer::no()};
   else if (auto witness = added ? search(terms_, evaluator_, conditions) : std::nullopt)
     known = {Answer::yes(std::move(*witness))};
-  else if (auto mended = quick_ ? std::nullopt : repair(terms_, evaluator_, conditions))
-    known = {Answer::yes(std::move(*mended))};
   else if (!quick_)
-    known = {askZ3(conditions, intervals)};
+    known = {decideSlowly(conditions, goals == entry->first.size() ? conditions.size() : goals, intervals)};
   return known.answer;
 }
 
@@ -165,8 +186,8 @@ Answer Prover::decide(const Group& group) {
   // What is left of many earlier branches says little about this one, and is slow to satisfy.
   Conditions near = group.given;
   std::erase_if(near, [&](TermId each) { return terms_[each].depth > budget::kDeepestAssumption; });
-  if (group.goal.empty()) return decide(near);
-  const Answer& loose = decide(joined(group.goal, near));
+  if (group.goal.empty()) return decide(near, 0);
+  const Answer& loose = decide(joined(group.goal, near), group.goal.size());
   if (!loose.found()) return loose;
   Conditions goal = group.goal;
   TermId gapped = kNoTerm;
@@ -175,7 +196,7 @@ Answer Prover::decide(const Group& group) {
     gapped = part;
     terms_.conjuncts(grounded(part), goal);
   }
-  const Answer& strict = decide(joined(goal, group.given));
+  const Answer& strict = decide(joined(goal, group.given), goal.size());
   return strict.found() || gapped == kNoTerm ? strict : Answer::unknown(terms_.gapIn(gapped));
 }
 

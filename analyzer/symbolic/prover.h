@@ -2,7 +2,7 @@
 #pragma once
 
 #include "symbolic/answer.h"
-#include "symbolic/z3_session.h"
+#include "symbolic/solver.h"
 
 #include <map>
 
@@ -45,13 +45,16 @@ private:
   /// True where the value of the term does not depend on a gap.
   TermId grounded(TermId term);
   Answer decide(const Group& group);
-  const Answer& decide(Conditions conditions);
+  /// The first `goals` of the conditions are what is asked, and the rest how the program came there.
+  const Answer& decide(Conditions conditions, std::size_t goals);
+  /// The goals, and those other conditions that speak of their unknowns alone.
+  Conditions coreOf(const Conditions& conditions, std::size_t goals);
+  Answer decideSlowly(const Conditions& conditions, std::size_t goals, class Intervals& intervals);
   Answer askZ3(const Conditions& conditions, class Intervals& intervals);
 
   Terms& terms_;
   Evaluator evaluator_;
-  Z3Session z3_;
-  std::unordered_map<std::string, Z3Session::Result> scripts_;
+  std::unordered_map<std::string, Solution> scripts_;
   std::size_t spent_ = 0;
   bool quick_ = false;
   struct Known {

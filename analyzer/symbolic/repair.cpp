@@ -11,12 +11,12 @@ namespace {
 class Repair {
 public:
   // NOLINTNEXTLINE(bugprone-random-generator-seed): every machine must give the same answer.
-  Repair(const Terms& terms, Evaluator& evaluator, std::span<const TermId> conditions)
-      : terms_(terms), evaluator_(evaluator), conditions_(conditions) {}
+  Repair(const Terms& terms, Evaluator& evaluator, std::span<const TermId> conditions, Assignment start)
+      : terms_(terms), evaluator_(evaluator), conditions_(conditions), values_(std::move(start)) {}
 
   std::optional<Assignment> run() && {
     evaluator_.visit({conditions_.begin(), conditions_.end()}, [&](TermId id) {
-      if (isAtom(terms_[id].kind)) values_[id] = convert(1, Type::I64, terms_[id].type);
+      if (isAtom(terms_[id].kind)) values_.try_emplace(id, convert(1, Type::I64, terms_[id].type));
     });
     const std::size_t limit = evaluator_.work() + budget::kRepairWork;
     std::vector<TermId> failed = failures();
@@ -119,8 +119,9 @@ private:
 
 } // namespace
 
-std::optional<Assignment> repair(const Terms& terms, Evaluator& evaluator, std::span<const TermId> conditions) {
-  return Repair(terms, evaluator, conditions).run();
+std::optional<Assignment> repair(const Terms& terms, Evaluator& evaluator, std::span<const TermId> conditions,
+                                 Assignment start) {
+  return Repair(terms, evaluator, conditions, std::move(start)).run();
 }
 
 } // namespace warplint::symbolic

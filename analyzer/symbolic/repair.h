@@ -8,6 +8,7 @@
 
 namespace warplint::symbolic {
 
-std::optional<Assignment> repair(const Terms& terms, Evaluator& evaluator, std::span<const TermId> conditions);
+std::optional<Assignment> repair(const Terms& terms, Evaluator& evaluator, std::span<const TermId> conditions,
+                                 Assignment start);
 
 } // namespace warplint::symbolic

@@ -60,7 +60,7 @@ bool needsNoSpecialInput(LaunchView& launch, TermId guard, TermId index, std::sp
     const bool leavesIndexFree =
         std::ranges::none_of(moving, [&](TermId atom) { return isIndexed(atom) && !(spansBlocks && isThread(atom)); });
     if (moving.empty() ? entersLoop(launch, part) : leavesIndexFree) return true;
-    return moving.empty() && launch.host.memory.prover.find({terms.negate(bound)}, launch.reached).refuted();
+    return moving.empty() && launch.host.memory.prover.findQuickly({terms.negate(bound)}, launch.reached).refuted();
   });
 }
 

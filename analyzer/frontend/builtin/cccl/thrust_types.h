@@ -26,6 +26,9 @@ struct use_default {};
 struct system_error : std::runtime_error { template <class... A> system_error(A...); };
 namespace system { using thrust::system_error; }
 
+struct any_system_tag { template <class System> operator System() const; };
+struct host_system_tag {};
+struct device_system_tag {};
 struct __policy {};
 template <class Derived> struct execution_policy : __policy {};
 template <class Derived> struct device_execution_policy : execution_policy<Derived> {};
@@ -39,6 +42,7 @@ extern const detail::host_t host;
 extern const cuda_cub::par_t device;
 
 template <class Self, class T, class Reference = T&> struct __iterator {
+  using __system = device_system_tag;
   using value_type = typename std::remove_cv<T>::type;
   using reference = Reference;
   using pointer = T*;
@@ -83,35 +87,55 @@ void device_free(device_ptr<void>);
 template <class T> struct device_allocator { using value_type = T; using pointer = device_ptr<T>; using size_type = size_t; };
 template <class T> struct device_malloc_allocator : device_allocator<T> {};
 
-#define __WL_THRUST_VECTOR(name, Pointer, ConstPointer, Reference, ConstReference) \
-  template <class T, class Allocator = void> class name { \
+namespace detail {
+// The allocator's pointer tells on which side the items are.
+template <class T, class Allocator, class = void> struct __items {
+  using pointer = T*; using const_pointer = const T*; using reference = T&; using const_reference = const T&;
+};
+template <class T, class Allocator>
+struct __items<T, Allocator, typename std::enable_if<__is_class(typename Allocator::pointer)>::type> {
+  using pointer = device_ptr<T>; using const_pointer = device_ptr<const T>;
+  using reference = device_reference<T>; using const_reference = device_reference<const T>;
+};
+}
+#define __WL_THRUST_VECTOR(name, Default, ...) \
+  template <class T, class Allocator = Default> class name { \
   public: \
-    using value_type = T; using size_type = size_t; using difference_type = std::ptrdiff_t; \
-    using pointer = Pointer; using iterator = Pointer; using const_pointer = ConstPointer; using const_iterator = ConstPointer; \
-    using reference = Reference; using const_reference = ConstReference; \
+    using value_type = T; using size_type = size_t; using difference_type = std::ptrdiff_t; using allocator_type = Allocator; \
+    using pointer = typename __VA_ARGS__::pointer; using const_pointer = typename __VA_ARGS__::const_pointer; \
+    using iterator = pointer; using const_iterator = const_pointer; \
+    using reference = typename __VA_ARGS__::reference; using const_reference = typename __VA_ARGS__::const_reference; \
     name(); ~name(); name(const name&); name(std::initializer_list<T>); \
     explicit name(size_t count); name(size_t count, const T& value); \
     template <class Other, class = typename Other::value_type> name(const Other&); \
     template <class It, class = decltype(*std::declval<It>())> name(It first, It last); \
     name& operator=(const name&); \
     size_t size() const, capacity() const; bool empty() const, operator==(const name&) const; \
-    Pointer data(), begin(), end(); \
-    ConstPointer data() const, begin() const, end() const, cbegin() const, cend() const; \
-    std::reverse_iterator<Pointer> rbegin(), rend(); \
-    Reference operator[](size_t); Reference front(); Reference back(); \
-    ConstReference operator[](size_t) const; ConstReference front() const; ConstReference back() const; \
+    pointer data(), begin(), end(); \
+    const_pointer data() const, begin() const, end() const, cbegin() const, cend() const; \
+    std::reverse_iterator<pointer> rbegin(), rend(); \
+    reference operator[](size_t); reference front(); reference back(); \
+    const_reference operator[](size_t) const; const_reference front() const; const_reference back() const; \
     void resize(size_t), resize(size_t, const T&), reserve(size_t), clear(), shrink_to_fit(), push_back(const T&), \
       pop_back(), swap(name&); \
     template <class... A> void assign(A...); \
-    template <class... A> Pointer insert(A...); \
-    template <class... A> Pointer erase(A...); \
+    template <class... A> pointer insert(A...); \
+    template <class... A> pointer erase(A...); \
+  protected: \
+    struct { void allocate(size_t), deallocate(); } m_storage; size_t m_size; \
   };
-__WL_THRUST_VECTOR(host_vector, T*, const T*, T&, const T&)
-__WL_THRUST_VECTOR(universal_vector, device_ptr<T>, device_ptr<const T>, T&, const T&)
-__WL_THRUST_VECTOR(device_vector, device_ptr<T>, device_ptr<const T>, device_reference<T>, device_reference<const T>)
+template <class T> struct __universal : detail::__items<T, device_allocator<T>> { using reference = T&; using const_reference = const T&; };
+__WL_THRUST_VECTOR(host_vector, void, detail::__items<T, void>)
+__WL_THRUST_VECTOR(universal_vector, void, __universal<T>)
+__WL_THRUST_VECTOR(device_vector, device_allocator<T>, detail::__items<T, device_allocator<T>>)
+namespace detail { __WL_THRUST_VECTOR(vector_base, void, __items<T, Allocator>) }
 
 template <class It> using __value = typename std::iterator_traits<It>::value_type;
 template <class It> struct iterator_value { using type = __value<It>; };
+template <class It> struct iterator_reference { using type = typename std::iterator_traits<It>::reference; };
+template <class It> struct iterator_pointer { using type = typename std::iterator_traits<It>::pointer; };
+template <class It, class = void> struct iterator_system { using type = host_system_tag; };
+template <class It> struct iterator_system<It, decltype(void(typename It::__system()))> { using type = typename It::__system; };
 template <class It> struct iterator_difference { using type = std::ptrdiff_t; };
 template <class T, class... More> struct counting_iterator : __iterator<counting_iterator<T, More...>, T, T> {
   counting_iterator(T = T());

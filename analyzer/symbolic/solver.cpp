@@ -1,4 +1,4 @@
-#include "symbolic/z3_session.h"
+#include "symbolic/solver.h"
 
 #include "symbolic/budget.h"
 
@@ -7,6 +7,8 @@
 #include <dlfcn.h>
 
 #include <filesystem>
+#include <map>
+#include <mutex>
 
 namespace warplint::symbolic {
 namespace {
@@ -83,34 +85,44 @@ void limit(Z3_context context, Z3_solver solver) {
   z3().params_dec_ref(context, limits);
 }
 
-} // namespace
-
-Z3Session::~Z3Session() {
-  if (context_ != nullptr) z3().del_context(context_);
+/// In a context of its own, so that the answer depends on nothing that was asked before.
+Solution solveAfresh(const std::string& script, const std::vector<std::string>& wanted) {
+  using enum Solution::Outcome;
+  Z3_config config = z3().mk_config();
+  Z3_context context = z3().mk_context(config);
+  z3().del_config(config);
+  z3().set_error_handler(context, nullptr);
+  Z3_solver solver = z3().mk_simple_solver(context);
+  z3().solver_inc_ref(context, solver);
+  limit(context, solver);
+  z3().solver_from_string(context, solver, script.c_str());
+  const Z3_lbool verdict = z3().get_error_code(context) == Z3_OK ? z3().solver_check(context, solver) : Z3_L_UNDEF;
+  Solution solution{verdict == Z3_L_FALSE ? Unsatisfiable : OverLimit};
+  if (Z3_model model = verdict == Z3_L_TRUE ? z3().solver_get_model(context, solver) : nullptr) {
+    z3().model_inc_ref(context, model);
+    solution.outcome = Satisfiable;
+    for (const std::string& name : wanted) solution.values.push_back(valueIn(context, model, name));
+    z3().model_dec_ref(context, model);
+  }
+  z3().solver_dec_ref(context, solver);
+  z3().del_context(context);
+  return solution;
 }
 
-Z3Session::Result Z3Session::check(const std::string& script, const std::vector<std::string>& wanted) {
-  if (library() == nullptr) return {Outcome::Missing};
-  if (context_ == nullptr) {
-    Z3_config config = z3().mk_config();
-    context_ = z3().mk_context(config);
-    z3().del_config(config);
-    z3().set_error_handler(context_, nullptr);
-  }
-  Z3_solver solver = z3().mk_simple_solver(context_);
-  z3().solver_inc_ref(context_, solver);
-  limit(context_, solver);
-  z3().solver_from_string(context_, solver, script.c_str());
-  const Z3_lbool verdict = z3().get_error_code(context_) == Z3_OK ? z3().solver_check(context_, solver) : Z3_L_UNDEF;
-  Result result{verdict == Z3_L_FALSE ? Outcome::Unsatisfiable : Outcome::OverLimit};
-  if (Z3_model model = verdict == Z3_L_TRUE ? z3().solver_get_model(context_, solver) : nullptr) {
-    z3().model_inc_ref(context_, model);
-    result.outcome = Outcome::Satisfiable;
-    for (const std::string& name : wanted) result.values.push_back(valueIn(context_, model, name));
-    z3().model_dec_ref(context_, model);
-  }
-  z3().solver_dec_ref(context_, solver);
-  return result;
+} // namespace
+
+Solution solve(const std::string& script, const std::vector<std::string>& wanted) {
+  if (library() == nullptr) return {Solution::Outcome::Missing};
+  // Instantiations, callers and files that share a header ask the same.
+  static std::map<std::pair<std::string, std::vector<std::string>>, Solution> known;
+  static std::mutex mutex;
+  std::unique_lock lock(mutex);
+  if (const auto found = known.find({script, wanted}); found != known.end()) return found->second;
+  lock.unlock();
+  Solution solution = solveAfresh(script, wanted);
+  lock.lock();
+  if (script.size() <= budget::kLongestScriptKept) known.try_emplace({script, wanted}, solution);
+  return solution;
 }
 
 } // namespace warplint::symbolic
