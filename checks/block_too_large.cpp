@@ -15,8 +15,10 @@ std::string describe(const Extent& block) {
 void check(LaunchContext& context) {
   const LaunchView& launch = context.launch;
   if (!launch.configuration.blockTooLarge()) return;
-  context.report(describe(launch.configuration.block), notes(launch.originOf(launch.block), {refusalNote()})).fix =
-      &Editor::resizeBlock;
+  Claim& claim =
+      context.report(describe(launch.configuration.block), notes(launch.originOf(launch.block), {refusalNote()}));
+  claim.fix = &Editor::resizeBlock;
+  claim.needsErrorFlow = true;
 }
 
 } // namespace

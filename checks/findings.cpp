@@ -40,8 +40,9 @@ std::vector<Finding> merged(std::vector<Finding> findings) {
 
 } // namespace
 
-std::vector<Finding> findingsOf(const Records& records, const AnalysisSettings& settings, const Sources& sources) {
-  Editor editor(records.launches, sources);
+std::vector<Finding> findingsOf(const Records& records, const AnalysisSettings& settings, const Sources& sources,
+                                ProjectIndex index) {
+  Editor editor(records.launches, sources, std::move(index));
   std::vector<Finding> findings;
   for (const Launch& launch : records.launches) {
     std::set<const Rule*> reported;

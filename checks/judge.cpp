@@ -1,6 +1,7 @@
 #include "checks/judge.h"
 
 #include "checks/edits/resize.h"
+#include "checks/questions/emptiness.h"
 #include "checks/rules.h"
 #include "symbolic/budget.h"
 
@@ -48,10 +49,26 @@ bool isFamiliar(const LaunchView& launch, const Judgement& site) {
          }) >= symbolic::budget::kViewsOfOneShape;
 }
 
+bool isChosen(const LaunchView& launch, const Dimension& dimension) {
+  return launch.terms.resolved(dimension.traced) != dimension.value;
+}
+
+/// The kernel was read for one architecture, and the host may pick this block or memory for another.
+bool mayBeForOtherGpu(const LaunchView& launch) {
+  return launch.trace->byArchitecture &&
+         (isChosen(launch, launch.shared) ||
+          std::ranges::any_of(launch.block, [&](const Dimension& each) { return isChosen(launch, each); })) &&
+         launch.hasChoices();
+}
+
 void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, Judgement& site) {
   const std::size_t before = site.claims.size();
   const bool familiar = isFamiliar(launch, site);
   if (familiar) site.gaps.insert({GapKind::Limit, "its kernel gets too many different arguments to judge each"});
+  const bool mismatched = mayBeForOtherGpu(launch);
+  if (mismatched)
+    site.gaps.insert(
+        {GapKind::Inactive, "its kernel depends on the architecture, which may also choose its block or memory"});
   for (const bool rootCauses : {true, false})
     for (const Rule* rule : rules) {
       // A few claims let a fix serve each configuration, and more would say nothing new.
@@ -60,7 +77,9 @@ void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, Judgeme
         continue;
       LaunchContext context(*rule, launch, site.claims);
       if (rule->checkLaunch != nullptr) rule->checkLaunch(context);
-      if (rule->checkKernel != nullptr && !launch.configuration.refused() && !familiar) rule->checkKernel(context);
+      if (rule->checkKernel != nullptr && !launch.configuration.refused() && !familiar &&
+          !(mismatched && rule->severity == Severity::Error))
+        rule->checkKernel(context);
       if (rootCauses && site.claims.size() != before) return;
     }
 }
@@ -70,8 +89,8 @@ void judgeView(LaunchView& launch, const std::vector<const Rule*>& rules, Judgem
   const std::size_t before = site.claims.size();
   askAbout(launch, rules, site);
   // Most views say nothing new, and for those it does not matter whether they can occur.
-  const auto isChosen = [&](const Dimension& each) { return launch.terms.plain(each.traced) != each.value; };
-  const bool newBlock = given.block.known() && std::ranges::any_of(launch.block, isChosen) &&
+  const auto isDerived = [&](const Dimension& each) { return launch.terms.plain(each.traced) != each.value; };
+  const bool newBlock = given.block.known() && std::ranges::any_of(launch.block, isDerived) &&
                         std::ranges::count(site.configurations, given.block, &Configuration::block) == 0;
   if (site.claims.size() != before || newBlock || given.refused()) {
     site.claims.resize(before);
@@ -89,6 +108,27 @@ void judgeView(LaunchView& launch, const std::vector<const Rule*>& rules, Judgem
   site.reached = true;
   site.configurations.push_back({given, launch.kernel, proposeResize(launch)});
   noteGaps(launch, site);
+}
+
+std::set<cuda::SiteRef> mayBeUnchecked(const cuda::HostView& host) {
+  std::set<cuda::SiteRef> sites = host.statusLeftToCaller;
+  for (const cuda::Ending& ending : host.endings)
+    for (const WorkId id : host.listed(ending, Ledger::Unchecked)) sites.insert(host.work[id].site);
+  return sites;
+}
+
+void noteExecutions(const cuda::HostView& host, Judgements& sites) {
+  const bool captures = std::ranges::any_of(host.executions, &cuda::Execution::captured);
+  // A wait for the device is one for every kernel.
+  const bool mayHang = std::ranges::any_of(host.work, [](const cuda::Work& work) {
+    return work.execution != nullptr && (work.trace == nullptr || work.trace->polls || !work.trace->gaps.empty());
+  });
+  for (const cuda::Execution& execution : host.executions)
+    if (const auto site = sites.find(execution.site); site != sites.end())
+      site->second.absorb({.captured = execution.captured,
+                           .besideCapture = captures,
+                           .waitMayHang = mayHang,
+                           .inLoop = !execution.loops.empty()});
 }
 
 void judgeDuties(cuda::HostView& host, Judgements& sites) {
@@ -120,14 +160,16 @@ void judgeDuties(cuda::HostView& host, Judgements& sites) {
 Judgements judge(cuda::HostView& host, const ir::Unit* focus) {
   const std::vector<const Rule*> rules = selectedRules(host.settings);
   Judgements sites;
+  const std::set<cuda::SiteRef> unchecked = host.entry.unit == focus ? mayBeUnchecked(host) : std::set<cuda::SiteRef>{};
   cuda::forEachLaunch(
       host, [&](cuda::SiteRef site) { return site.unit == focus; },
-      [&](LaunchView& launch) { judgeView(launch, rules, sites[launch.execution.site]); });
-  for (const cuda::Execution& execution : host.executions)
-    if (const auto site = sites.find(execution.site); site != sites.end()) {
-      site->second.captured |= execution.captured;
-      site->second.inLoop |= !execution.loops.empty();
-    }
+      [&](LaunchView& launch) {
+        const cuda::SiteRef site = launch.execution.site;
+        judgeView(launch, rules, sites[site]);
+        if (unchecked.contains(site))
+          sites[site].absorb({.emptiness = emptinessOf(launch, host.unjudged.contains(site))});
+      });
+  noteExecutions(host, sites);
   for (const auto& [site, gap] : host.skipped) {
     Judgement& judgement = sites[site];
     judgement.gaps.insert(gap);

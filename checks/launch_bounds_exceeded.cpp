@@ -7,11 +7,12 @@ void check(LaunchContext& context) {
   const LaunchView& launch = context.launch;
   const Configuration& given = launch.configuration;
   if (!given.exceedsBounds() || given.blockTooLarge()) return;
-  context
-      .report(fmt::format("block of {} threads exceeds the launch bounds of '{}', which allow {}",
-                          given.block.knownProduct(), given.kernel, given.maxThreads),
-              notes(launch.originOf(launch.block), {{given.bounds, "the bounds are set here"}, refusalNote()}))
-      .fix = &Editor::resizeBlock;
+  Claim& claim =
+      context.report(fmt::format("block of {} threads exceeds the launch bounds of '{}', which allow {}",
+                                 given.block.knownProduct(), given.kernel, given.maxThreads),
+                     notes(launch.originOf(launch.block), {{given.bounds, "the bounds are set here"}, refusalNote()}));
+  claim.fix = &Editor::resizeBlock;
+  claim.needsErrorFlow = true;
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // What is kept of each launch once its terms are gone: enough to merge runs, to fix, and to account for it.
 #pragma once
 
+#include "cuda/error_flow.h"
 #include "model/configuration.h"
 #include "model/gap.h"
 #include "model/printf_call.h"
@@ -34,7 +35,25 @@ struct Resize {
   std::optional<std::int64_t> gridFactor;
   std::optional<Extent> grid; ///< Set instead where the grid is a number and must gain an axis.
   bool scalarGrid = false;    ///< The grid argument is an integer, not a dim3 by name.
+  bool scalarBlock = false;
   bool rewriteProven = false;
+  std::vector<Location> grounds; ///< The calls that lead to the launch, whose text the proofs rest on.
+  Location kernel;
+  std::array<std::string, 2> units; ///< Those of the launch and of the kernel.
+};
+
+/// How a launch can be empty.
+struct Emptiness {
+  enum class Shape : std::uint8_t { Unknown, Integer, Dim3 };
+  struct Argument {
+    Shape shape = Shape::Unknown; ///< Known for a local variable.
+    std::array<bool, 3> mayBeZero{};
+    std::array<std::string, 3> extents; ///< A variable that is 0 just when the axis is.
+  };
+
+  std::array<Argument, 2> arguments; ///< The grid and the block.
+
+  void absorb(const Emptiness& other);
 };
 
 struct JudgedConfiguration : Configuration {
@@ -48,7 +67,8 @@ struct Claim {
   std::string message;
   std::vector<Note> notes;
   std::uint32_t blockThreads = 0;
-  bool unlessCalled = false; ///< A caller may yet make up for it, and the caller's run then decides.
+  bool needsErrorFlow = false; ///< Its fix looks at Judgement::errors, which takes a run of its own.
+  bool unlessCalled = false;   ///< A caller may yet make up for it, and the caller's run then decides.
   /// For a fix that must serve all of the rule's claims on the launch.
   Location place;
   std::int64_t amount = 0;
@@ -76,8 +96,12 @@ struct Judgement {
   std::set<Gap> gaps;
   std::optional<Gap> obstacle; ///< Why it does not count as analyzed.
   std::optional<Gap> cutOff;   ///< Likewise, unless its own function settles it: a limit hid some of its callers.
+  std::optional<Emptiness> emptiness; ///< Asked only where the launch may be left unchecked.
+  cuda::ErrorFlow errors;
   bool reached = false;
   bool captured = false;
+  bool besideCapture = false; ///< It or another launch of a run is captured.
+  bool waitMayHang = false;   ///< Some kernel of a run polls memory, or was not read.
   bool inLoop = false;
   bool someKernelRead = false;
   bool someKernelUnread = false;
@@ -88,7 +112,7 @@ struct Judgement {
 
 /// What the launches of one translation unit share.
 struct Surroundings {
-  std::vector<std::string> leavingMacros; ///< They return or jump, and so suit one function only.
+  std::vector<std::string> macroFlags;
   std::vector<Location> inactiveCode;
 };
 
@@ -106,6 +130,8 @@ struct Launch : Judgement {
 
   bool damaged = false;
   bool onDevice = false;
+  bool argumentsAct = false;    ///< Skipping it would skip what they do.
+  bool resultDiscarded = false; ///< A caller of its function ignores what that returns.
   std::shared_ptr<const Surroundings> surroundings;
 };
 

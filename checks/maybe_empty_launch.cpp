@@ -5,7 +5,7 @@ namespace {
 
 std::optional<Fix> skipUnless(Editor& editor, const Launch& site, const std::string& test) {
   const Location& place = site.location;
-  if (!site.chevrons || site.spelled.valid() || !editor.standsInBlock(place)) return std::nullopt;
+  if (!site.chevrons || site.spelled.valid() || site.argumentsAct || !editor.standsInBlock(place)) return std::nullopt;
   return Fix{"skip the empty launch",
              Applicability::Safe,
              {{{place.file, place.begin, place.begin}, fmt::format("if ({}) ", test)}}};

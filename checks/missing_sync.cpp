@@ -3,16 +3,14 @@
 namespace warplint::checks {
 namespace {
 
-constexpr const char* kWait = "cudaDeviceSynchronize()";
-
 std::optional<Fix> addWait(Editor& editor, const Launch& site, const Rule* rule, bool everyLaunch) {
   std::vector<Location> exits;
   for (const Claim& claim : site.claims)
     if (claim.rule == rule && !claim.onlyIf) exits.push_back(claim.place);
   if (site.wait.missed && (!everyLaunch || site.captured))
-    if (auto fix = editor.callBefore(site, exits, kWait, "wait before the program ends")) return fix;
+    if (auto fix = editor.callBefore(site, exits, {}, "wait before the program ends")) return fix;
   if (site.captured || (site.inLoop && !everyLaunch)) return std::nullopt;
-  return editor.callAfter(site, site.location, kWait, "wait for the kernel");
+  return editor.waitAfter(site, site.location, "wait for the kernel");
 }
 
 Claim& report(HostContext& context, const cuda::Work& work, std::string message, Note note) {

@@ -20,8 +20,7 @@ void check(HostContext& context) {
       if (!writer.isLaunch) claim.notes.push_back({writer.location, "this copy of its results is asynchronous"});
       claim.notes.push_back({read.place, "the host reads the memory here"});
       claim.fix = [place = writer.location](Editor& editor, const Launch& site) {
-        return site.captured ? std::nullopt
-                             : editor.callAfter(site, place, "cudaDeviceSynchronize()", "wait before the read");
+        return site.captured ? std::nullopt : editor.waitAfter(site, place, "wait before the read");
       };
     }
 }

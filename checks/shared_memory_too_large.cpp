@@ -16,11 +16,10 @@ std::int64_t hardwareLimit(const ParseRequest& build) {
 
 std::optional<Fix> optIn(Editor& editor, const Launch& launch) {
   if (!launch.kernelLocation.valid() || !launch.arguments[2].valid() || launch.spelled.valid()) return std::nullopt;
-  const std::string call = fmt::format("cudaFuncSetAttribute({}, cudaFuncAttributeMaxDynamicSharedMemorySize, {})",
-                                       editor.text(launch.kernelLocation), editor.text(launch.arguments[2]));
-  auto fix = editor.callBefore(launch, {editor.statementAround(launch.location)}, call, "opt in to more shared memory");
-  if (fix) fix->applicability = Applicability::Unsafe;
-  return fix;
+  const RuntimeCall call{"FuncSetAttribute",
+                         fmt::format("{}, cudaFuncAttributeMaxDynamicSharedMemorySize, {}",
+                                     editor.text(launch.kernelLocation), editor.text(launch.arguments[2]))};
+  return editor.callBefore(launch, {editor.statementAround(launch.location)}, call, "opt in to more shared memory");
 }
 
 void check(LaunchContext& context) {

@@ -5,7 +5,7 @@ namespace {
 
 std::optional<Fix> addWait(Editor& editor, const Launch& site) {
   if (site.captured || site.inLoop) return std::nullopt;
-  auto fix = editor.callAfter(site, site.location, "cudaDeviceSynchronize()", "wait before the clock is read");
+  auto fix = editor.waitAfter(site, site.location, "wait before the clock is read");
   if (fix) fix->applicability = Applicability::Unsafe;
   return fix;
 }

@@ -35,6 +35,7 @@ std::optional<Note> debugOnlyCheck(Editor& editor, const Launch& launch) {
 Claim& report(HostContext& context, cuda::SiteRef site, std::string message, std::vector<Note> notes) {
   Claim& claim = context.report(site, std::move(message), std::move(notes));
   claim.fix = &Editor::checkLaunch;
+  claim.needsErrorFlow = true;
   claim.lastNote = debugOnlyCheck;
   return claim;
 }

@@ -14,11 +14,7 @@ void check(HostContext& context) {
                          {{work.waitedAt, "the result of this wait is not used"}});
       claim.unlessCalled = true;
       claim.onlyIf = [](const Launch& site) { return !site.check.missed && !site.check.gap; };
-      claim.fix = [wait = work.waitedAt](Editor& editor, const Launch& site) {
-        auto fix = editor.checkResult(site, wait);
-        if (fix) fix->applicability = Applicability::Unsafe;
-        return fix;
-      };
+      claim.fix = [wait = work.waitedAt](Editor& editor, const Launch& site) { return editor.checkResult(site, wait); };
     }
 }
 

@@ -31,6 +31,7 @@ struct Execution {
   Interpreter::Locals locals;
   std::size_t optIns = 0;    ///< How many of HostView::optIns come before it.
   std::vector<Origin> loops; ///< Those that it is in.
+  std::vector<Origin> calls; ///< Those that lead to it.
   bool captured = false;
 };
 

@@ -24,6 +24,13 @@ Cause whyUnread(FunctionRef function, Origin place) {
   return {GapKind::UnseenCode, "the definition of '{}' was not found", place};
 }
 
+/// Of the libraries, only mathematics, number types and accessors are known to be the same for every thread.
+bool mayReadPosition(const ir::Function& function) {
+  const std::string& name = function.qualified;
+  if (name.find("::") == std::string::npos) return startsWithAny(name, {"__cluster", "__my", "__lane", "__warp"});
+  return !startsWithAny(name, {"std::", "cuda::std::", "__half", "__nv_", "thrust::complex", "c10::", "at::", "dim3"});
+}
+
 class KernelModel : public symbolic::Model {
 public:
   KernelModel(const Program& program, Memory& memory)
@@ -53,6 +60,7 @@ public:
 
   TermId load(TermId address, const ir::Unit& unit, const ir::Node& node) override {
     const bool shared = record(address, kNoTerm, false, {&unit, node.span});
+    if (shared && node.op == ir::Op::Load && node.detail != 0) notePoll(address);
     const TermId value = memory_.load(interpreter_.state, address, node.type);
     const Kind kind = terms_.plainTerm(value).kind;
     if (!shared || kind == Kind::Constant || kind == Kind::With || symbolic::isAddress(kind)) return value;
@@ -74,6 +82,7 @@ public:
     if ((name.starts_with("atomic") || name.starts_with("gpuAtomic")) && call.arguments.size() >= 2) {
       record(call.arguments[0], use(call.arguments.back()), true, {&call.unit, call.node.span}, true);
       memory_.forget(interpreter_.state, call.arguments[0], trait::kNoInput);
+      if (!name.starts_with("atomicCAS")) notePoll(call.arguments[0]);
       return terms_.apply(terms_.symbol(Type::Other, trait::kNoInput | trait::kData), call.arguments[0],
                           call.node.type);
     }
@@ -100,8 +109,11 @@ public:
       trace_.barriers.push_back({function.name == "__syncwarp", guard(), origin});
       data_ = newData();
     }
-    trace_.usesLibrary |= grouped;
-    if (grouped) return;
+    trace_.usesLibrary |= grouped || mayReadPosition(function);
+    if (!call.arguments.empty() && startsWithAny(function.name, {"load", "wait", "__ldcv", "__nanosleep", "operator "}))
+      ++polls_;
+    // Converting an address touches no memory.
+    if (grouped || startsWithAny(function.name, {"__cvta", "__is"})) return;
     trace_.collective |= startsWithAny(function.name, {"__shfl", "__ballot", "__any", "__all", "__match", "__reduce",
                                                        "__uni", "__activemask", "__threadfence", "__pipeline",
                                                        "__mbarrier", "arrive", "wait", "WARP_"});
@@ -137,7 +149,7 @@ public:
       trace_.indices.push_back({value, guard(), {&unit, node.span}});
   }
 
-  void loopBegins() override { open_.push_back({.loop = {.guard = guard()}, .start = sizes()}); }
+  void loopBegins() override { open_.push_back({.loop = {.guard = guard()}, .start = sizes(), .polls = polls_}); }
 
   void generalTripBegins(bool again) override {
     Sizes& mark = open_.back().trip;
@@ -153,9 +165,15 @@ public:
   }
 
   void loopEnds(const symbolic::LoopSummary& summary) override {
-    auto [loop, start, trip] = std::move(open_.back());
+    auto [loop, start, trip, polls] = std::move(open_.back());
     open_.pop_back();
     if (summary.condition == kNoTerm) return;
+    const bool counted = !summary.leftEarly && !terms_.has(summary.condition, trait::kData) &&
+                         std::ranges::any_of(summary.variables, [&](const symbolic::LoopVariable& each) {
+                           const Term test = terms_[summary.condition];
+                           return test.kind == Kind::Less && terms_.bare(test.a) == each.general;
+                         });
+    trace_.polls |= polls != polls_ ? !counted : !summary.leftEarly && !terms_.has(summary.condition, trait::kLoop);
     loop.summary = summary;
     loop.accesses = {start.accesses, trace_.accesses.size()};
     loop.sideEffects = {start.sideEffects, trace_.sideEffects.size()};
@@ -171,6 +189,7 @@ private:
     Loop loop;
     Sizes start;
     Sizes trip;
+    std::size_t polls = 0;
   };
 
   [[nodiscard]] Sizes sizes() const {
@@ -179,6 +198,11 @@ private:
   }
   TermId newData() { return terms_.symbol(Type::Other, trait::kNoInput | trait::kData); }
 
+  void notePoll(TermId address) {
+    const Space space = memory_.object(memory_.place(address).object).space;
+    polls_ += space != Space::Shared && space != Space::DynamicShared ? 1 : 0;
+  }
+
   void leaveGap(const Cause& cause) {
     Gap gap = cause.gap();
     if (std::ranges::count(trace_.gaps, gap.reason, &Gap::reason) == 0) trace_.gaps.push_back(std::move(gap));
@@ -186,6 +210,7 @@ private:
 
   void enter(FunctionRef function) {
     trace_.conditional |= function->conditional;
+    trace_.byArchitecture |= function->byArchitecture;
     if (function->recovered || function->damaged)
       leaveGap({GapKind::Unparsed,
                 "the device code in '{}' could not be parsed",
@@ -251,6 +276,7 @@ private:
   std::vector<OpenLoop> open_;
   std::set<std::array<TermId, 4>> seen_;
   TermId data_ = newData(); ///< Stands for what shared memory holds until the next barrier or trip.
+  std::size_t polls_ = 0;   ///< Reads that see what others write meanwhile.
   symbolic::Path lastPath_ = 0;
   TermId lastGuard_ = kNoTerm;
 };

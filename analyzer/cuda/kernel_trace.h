@@ -84,11 +84,13 @@ struct KernelTrace {
   std::vector<Operation> remainders; ///< Of divisions, and masks.
   std::vector<Loop> loops;
   std::vector<Gap> gaps;
-  std::uint32_t reads = 0;  ///< Every builtin variable that it uses.
-  bool collective = false;  ///< Its threads vote, exchange values or fence.
-  bool usesLibrary = false; ///< Library code works out the thread's position for itself.
-  bool conditional = false; ///< An #if leaves part of it out.
+  std::uint32_t reads = 0;     ///< Every builtin variable that it uses.
+  bool collective = false;     ///< Its threads vote, exchange values or fence.
+  bool usesLibrary = false;    ///< Library code works out the thread's position for itself.
+  bool conditional = false;    ///< An #if leaves part of it out.
+  bool byArchitecture = false; ///< It is another on other GPUs.
   bool prints = false;
+  bool polls = false;   ///< A loop may wait for the host or for another kernel.
   bool generic = false; ///< It was read with unknown arguments, since it is launched with too many.
 
   /// Whether the trace shows every use of the thread's position.

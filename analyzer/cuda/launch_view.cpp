@@ -21,9 +21,8 @@ bool isWrittenIn(const Terms& terms, TermId value, const ir::Function& function)
 
 } // namespace
 
-bool LaunchView::hasBlockWrittenInPlace() const {
-  return std::ranges::all_of(
-      block, [&](const Dimension& each) { return isWrittenIn(terms, each.traced, *execution.function); });
+bool LaunchView::isWrittenInPlace(const Dimension& dimension) const {
+  return isWrittenIn(terms, dimension.traced, *execution.function);
 }
 
 LaunchView::LaunchView(HostView& host, const Execution& execution, const Execution::Values& values,
@@ -46,6 +45,13 @@ LaunchView::LaunchView(HostView& host, const Execution& execution, const Executi
   if (terms[kernelTerm_].kind != Kind::Function) return;
   const auto [unit, index] = host.memory.functions[static_cast<std::size_t>(terms[kernelTerm_].value)];
   kernel = &unit->functions[index];
+  kernelUnit = unit;
+  // The block between the chevrons is then a placeholder.
+  for (std::size_t axis = 0; axis < 3 && kernel->fixesBlock; ++axis) {
+    const TermId size = terms.symbol(Type::U32, trait::kNoInput);
+    block[axis] = {size, bound_[builtinTerm(terms, BuiltinKind::BlockDim, axis)] = size};
+    configuration.block.axes[axis].reset();
+  }
   configuration.kernel = kernel->qualified;
   configuration.maxThreads = kernel->maxThreads;
   configuration.bounds = unit->locate(kernel->boundsSpan);

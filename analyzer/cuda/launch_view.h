@@ -31,12 +31,14 @@ public:
   Dimension shared;
   Configuration configuration;          ///< The same as numbers, where they are known.
   const ir::Function* kernel = nullptr; ///< Null behind a pointer that is not known.
-  const KernelTrace* trace = nullptr;   ///< Never null; it has a gap where the kernel was not read.
-  Conditions reached;                   ///< The host's path to the launch.
+  const ir::Unit* kernelUnit = nullptr;
+  const KernelTrace* trace = nullptr; ///< Never null; it has a gap where the kernel was not read.
+  Conditions reached;                 ///< The host's path to the launch.
 
   /// Can the host reach the launch with this view's choices? Views are made for all that a quick look does not refute,
   /// so nothing may be said of one until this has found a witness.
   Answer confirm();
+  [[nodiscard]] bool hasChoices() const { return choices_ != 0; }
   /// A term of the trace as this launch sees it: with blockDim, gridDim, the choices and the loops filled in.
   TermId bind(TermId term) { return terms.rewrite(terms.resolved(term), bound_); }
   /// Can the host reach the launch with `goal` holding? An unknown answer is kept as a gap of the launch.
@@ -60,8 +62,8 @@ public:
   std::optional<std::int64_t> optIn();
   /// The named variables of the launching function.
   std::vector<std::pair<std::string_view, TermId>> locals();
-  /// Whether literals and constants make the block, with nothing from a caller or a template's arguments.
-  [[nodiscard]] bool hasBlockWrittenInPlace() const;
+  /// Whether literals and constants make it, with nothing from a caller or a template's arguments.
+  [[nodiscard]] bool isWrittenInPlace(const Dimension& dimension) const;
   [[nodiscard]] Explainer explainer() const { return {host.memory, witness_, *execution.function}; }
   /// Notes that say where the known ones of these values come from.
   [[nodiscard]] std::vector<Note> originOf(std::span<const Dimension> dimensions) const;

@@ -145,7 +145,8 @@ TermId HostModel::launch(const CallSite& call) {
                                               .state = state(),
                                               .locals = interpreter_.locals(),
                                               .optIns = view_.optIns.size(),
-                                              .loops = interpreter_.openLoops()});
+                                              .loops = interpreter_.openLoops(),
+                                              .calls = interpreter_.calls()});
   execution.arguments = std::move(arguments);
   static constexpr std::array kAxes{"x", "y", "z"};
   const std::array dimensions{extents(call.arguments[1]), extents(call.arguments[2])};

@@ -89,6 +89,19 @@ bool ProjectCodebase::includes(const std::string& unit, const std::string& heade
   return outer && inner && graph_.includes(*outer, *inner);
 }
 
+std::string ProjectCodebase::included(const std::string& file, std::string_view name) {
+  if (const auto id = graph_.find(file))
+    for (const project::IncludeGraph::Edge& edge : graph_.edges(*id))
+      if (edge.target != project::IncludeGraph::unscanned && edge.include->name == name)
+        return graph_.file(edge.target).path;
+  return "";
+}
+
+std::vector<std::string> ProjectCodebase::includers(const std::string& file) {
+  const auto id = graph_.find(file);
+  return id ? pathsOf(graph_.includers(*id)) : std::vector{file};
+}
+
 link::UnitTraits ProjectCodebase::traits(const std::string& unit) {
   const auto id = graph_.find(unit);
   if (!id) return {};

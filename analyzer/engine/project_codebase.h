@@ -22,6 +22,8 @@ public:
   bool mayReadLastError(const std::string& unit) override;
   bool isDeclaredExtern(const std::string& name, const std::string& unit) override;
   bool includes(const std::string& unit, const std::string& header) override;
+  std::string included(const std::string& file, std::string_view name) override;
+  std::vector<std::string> includers(const std::string& file) override;
   link::UnitTraits traits(const std::string& unit) override;
   std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) override;
 

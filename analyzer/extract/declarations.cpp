@@ -191,6 +191,10 @@ ir::Function Declarations::describe(const FunctionDecl& declaration) {
   function.overrides = method != nullptr && method->size_overridden_methods() != 0;
   function.conditional = llvm::any_of(inactive_, [&](ir::Span skipped) { return overlaps(function.span, skipped); });
   readLaunchBounds(declaration, function);
+  for (const auto* note : pattern.getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>()) {
+    function.fixesBlock |= note->getAnnotation() == "block size";
+    function.clustered |= note->getAnnotation() == "cluster";
+  }
   return function;
 }
 

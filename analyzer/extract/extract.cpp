@@ -6,7 +6,6 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
 namespace warplint::extract {
@@ -35,7 +34,6 @@ public:
     lowerPending();
     lowerUnusedTemplates();
     collectPrintfs(orphans);
-    findLeavingMacros();
     if (!builder_.loweredLaunches({0, builder_.tokens.size()}, 1)) ++builder_.unit.damage;
     builder_.unit.outline = ir::outlineOf(builder_.unit);
     return std::move(builder_.unit);
@@ -220,28 +218,6 @@ private:
     for (const BodyTokens* body : orphans) recoverPrintfCalls(builder_, *body, nullptr);
     builder_.unit.damage += static_cast<std::uint32_t>(
         llvm::count_if(builder_.unit.printfs, [](const PrintfCall& call) { return call.damaged; }));
-  }
-
-  bool leaves(const clang::MacroInfo& macro, unsigned depth = 0) const {
-    const clang::Preprocessor& preprocessor = builder_.parsed.sema.getPreprocessor();
-    return llvm::any_of(macro.tokens(), [&](const clang::Token& token) {
-      if (token.isOneOf(clang::tok::kw_return, clang::tok::kw_goto, clang::tok::kw_break)) return true;
-      const clang::MacroInfo* inner =
-          token.is(clang::tok::identifier) ? preprocessor.getMacroInfo(token.getIdentifierInfo()) : nullptr;
-      return inner != nullptr && depth < 3 && leaves(*inner, depth + 1);
-    });
-  }
-
-  void findLeavingMacros() {
-    if (builder_.unit.sites.empty()) return;
-    const clang::Preprocessor& preprocessor = builder_.parsed.sema.getPreprocessor();
-    for (const auto& [name, state] : preprocessor.macros(false)) {
-      const clang::MacroInfo* macro =
-          name->isFromAST() && !name->hasChangedSinceDeserialization() ? nullptr : preprocessor.getMacroInfo(name);
-      if (macro != nullptr && builder_.fileOf(macro->getDefinitionLoc()) != 0 && leaves(*macro))
-        builder_.unit.leavingMacros.push_back(name->getName().str());
-    }
-    std::ranges::sort(builder_.unit.leavingMacros);
   }
 
   UnitBuilder builder_;

@@ -52,6 +52,15 @@ std::vector<std::optional<std::size_t>> follow(const std::vector<Finding>& befor
   return successors;
 }
 
+/// More code can tip a long program over a budget, which is no fault of that code.
+bool isUnreadable(const LaunchSummary& launch) {
+  const auto cause = std::ranges::find(launch.gaps, launch.notAnalyzed, &Gap::reason);
+  const bool ofBudget =
+      cause != launch.gaps.end() &&
+      (cause->kind == GapKind::Limit || cause->kind == GapKind::Undecided || cause->kind == GapKind::WidenedLoop);
+  return !launch.notAnalyzed.empty() && !ofBudget;
+}
+
 /// By file, what is worse after the trial.
 using Harm = std::map<std::string, const char*>;
 
@@ -62,7 +71,7 @@ Harm harmOf(const Report& before, const Trial& trial) {
     for (const UnitSummary& unit : report.units) errors[unit.file] += sign * unit.parseErrors;
     for (const FileFailure& failure : report.failures) blindSpots[failure.file] += sign;
     for (const LaunchSummary& launch : report.launches)
-      if (!launch.notAnalyzed.empty()) blindSpots[launch.location.file] += sign;
+      if (isUnreadable(launch)) blindSpots[launch.location.file] += sign;
   };
   tally(before, -1);
   tally(trial.report, 1);

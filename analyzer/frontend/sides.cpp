@@ -197,7 +197,7 @@ bool settleSides(ir::Unit& unit, const PreprocessedFiles& files) {
   Names wanted{hashName("main"), hashName("cudaLaunchKernel"), hashName("cudaLaunchKernelEx"),
                hashName("cudaLaunchCooperativeKernel")};
   for (ir::Function& function : unit.functions) {
-    function.conditional |= varies(function.span);
+    function.conditional |= function.byArchitecture = varies(function.span);
     if (function.maxThreads != 0 && varies(function.boundsSpan)) function.maxThreads = 0;
     if (function.provenance == ir::Provenance::Undeclared && !function.method) wanted.insert(hashName(function.name));
   }

@@ -42,6 +42,10 @@ public:
   virtual bool isDeclaredExtern(const std::string& name, const std::string& unit) = 0;
   /// Whether `unit` includes `header`, directly or not.
   virtual bool includes(const std::string& unit, const std::string& header) = 0;
+  /// The file that an #include of `name` in `file` leads to, under any flags; empty if the project has none.
+  virtual std::string included(const std::string& file, std::string_view name) = 0;
+  /// The file and all that include it, directly or not.
+  virtual std::vector<std::string> includers(const std::string& file) = 0;
   virtual UnitTraits traits(const std::string& unit) = 0;
   /// One result for each unit, never null: parsed in parallel, or taken from the cache.
   virtual std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) = 0;

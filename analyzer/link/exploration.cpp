@@ -358,6 +358,24 @@ void Exploration::settleLocally() {
   for (const auto& [key, each] : all) table_.settle(each.site, each.block, each.check);
 }
 
+void Exploration::followErrors() {
+  std::map<RunRequest, Sites> wanted;
+  for (const auto& [holder, sites] : holders_)
+    for (const SiteRef site : sites) {
+      if (!table_.needsErrorFlow(site)) continue;
+      // Its own function shows what a run from further up may stop short of.
+      wanted[{holder, RunMode::Own, holder.unit}].insert(site);
+      for (const auto& [entry, request] : merged_[site])
+        if (runs_.at(request).find(site) != nullptr) wanted[request].insert(site);
+    }
+  const std::vector<std::pair<RunRequest, Sites>> requests(wanted.begin(), wanted.end());
+  std::vector<std::map<SiteRef, cuda::ErrorFlow>> flows(requests.size());
+  runInParallel(requests.size(), jobs_,
+                [&](std::size_t i) { flows[i] = cuda::followErrors(linker_.program(), settings_, requests[i].first); });
+  for (std::size_t i = 0; i < requests.size(); ++i)
+    for (const SiteRef site : requests[i].second) table_.merge(site, {.errors = std::move(flows[i][site])}, false);
+}
+
 checks::Records Exploration::explore(const std::vector<std::string>& files) {
   std::vector<std::string> units;
   for (const std::string& file : files) {
@@ -383,6 +401,7 @@ checks::Records Exploration::explore(const std::vector<std::string>& files) {
   climb(std::move(tasks));
   reachTheRest();
   settleLocally();
+  followErrors();
   records.launches = table_.take();
   return records;
 }

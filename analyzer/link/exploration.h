@@ -62,6 +62,7 @@ private:
   [[nodiscard]] bool enteredFor(cuda::SiteRef site, FunctionRef function) const;
   void reachTheRest();
   void settleLocally();
+  void followErrors();
   void mergeConfigurations(const Tasks& tasks);
 
   Codebase& codebase_;

@@ -1,5 +1,7 @@
 #include "link/site_table.h"
 
+#include "checks/questions/effects.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -45,8 +47,13 @@ std::vector<cuda::SiteRef> SiteTable::add(const ir::Unit& unit, const std::strin
   std::vector<const ir::Function*> holders(unit.sites.size());
   for (std::size_t index = 0; index < unit.functions.size(); ++index)
     for (const std::uint32_t site : unit.outline.functions[index].sites) holders[site] = &unit.functions[index];
-  const auto shared =
-      std::make_shared<const checks::Surroundings>(checks::Surroundings{unit.leavingMacros, unit.outcome.inactive});
+  const auto shared = std::make_shared<const checks::Surroundings>(
+      checks::Surroundings{unit.request.macroFlags, unit.outcome.inactive});
+  const std::set<std::uint32_t> acting = checks::sitesWithActingArguments(unit);
+  std::set<const ir::Function*> discarded;
+  for (const ir::Node& node : unit.nodes)
+    if (node.op == ir::Op::Call && node.detail != 0)
+      discarded.insert(&unit.functions[static_cast<std::size_t>(node.value)]);
 
   std::vector<cuda::SiteRef> sites;
   for (std::uint32_t index = 0; index < unit.sites.size(); ++index) {
@@ -70,6 +77,8 @@ std::vector<cuda::SiteRef> SiteTable::add(const ir::Unit& unit, const std::strin
                     .kernelText = site.kernel,
                     .text = site.text,
                     .kernelLocation = unit.locate(site.kernelSpan),
+                    .argumentsAct = acting.contains(index),
+                    .resultDiscarded = discarded.contains(holder),
                     .surroundings = shared};
     std::ranges::transform(site.arguments, entry.launch.arguments.begin(),
                            [&](ir::Span each) { return unit.locate(each); });
@@ -97,6 +106,12 @@ void SiteTable::settle(cuda::SiteRef site, bool block, bool check) {
   if (launch.cutOff) launch.gaps.insert(*launch.cutOff);
   if (block) launch.cutOff.reset();
   if (check) launch.check.gap.reset();
+}
+
+bool SiteTable::needsErrorFlow(cuda::SiteRef site) const {
+  const Entry& entry = entries_.at(keyOf(site));
+  return std::ranges::any_of(entry.launch.reached ? entry.launch.claims : entry.ofPattern.claims,
+                             &checks::Claim::needsErrorFlow);
 }
 
 bool SiteTable::reached(cuda::SiteRef site) const {

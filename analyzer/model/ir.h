@@ -202,6 +202,9 @@ struct Function {
   bool overLimit = false;       ///< One instantiation too many, so it has no body.
   bool ofOtherSide = false;     ///< A kernel whose body is left to its twin.
   bool conditional = false;     ///< Part of its body is left out by an #if.
+  bool byArchitecture = false;  ///< __CUDA_ARCH__ decides what it says.
+  bool fixesBlock = false;      ///< By __block_size__.
+  bool clustered = false;       ///< By __cluster_dims__, so its grid must be a multiple of that.
   std::uint32_t maxThreads = 0; ///< From __launch_bounds__.
   Span boundsSpan;
   std::uint64_t identity = 0;   ///< Of a kernel or a lambda: the same on both sides.
@@ -211,8 +214,8 @@ struct Function {
   auto fields() {
     return std::tie(name, qualified, signature, types, span, declaredIn, overrides, provenance, body, lastNode,
                     firstNode, locals, parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method,
-                    recovered, damaged, pattern, instance, overLimit, ofOtherSide, conditional, maxThreads, boundsSpan,
-                    identity, twin);
+                    recovered, damaged, pattern, instance, overLimit, ofOtherSide, conditional, byArchitecture,
+                    fixesBlock, clustered, maxThreads, boundsSpan, identity, twin);
   }
 };
 
@@ -270,8 +273,6 @@ struct Unit {
   std::vector<Global> globals;
   std::vector<Site> sites;
   std::vector<NodeId> finalizers; ///< The destructor calls of global and static objects.
-  std::vector<std::string>
-      leavingMacros; ///< Macros around CUDA calls that return or jump, and so suit one function only.
   Outline outline;
   std::vector<Unit> deviceSide; ///< The unit again, with __CUDA_ARCH__ defined, if both sides depend on that.
 
@@ -281,7 +282,7 @@ struct Unit {
   [[nodiscard]] Location locate(Span span) const { return {files[span.file], span.begin, span.end}; }
   auto fields() {
     return std::tie(request, outcome, printfs, damage, files, strings, nodes, children, functions, globals, sites,
-                    finalizers, leavingMacros, outline, deviceSide);
+                    finalizers, outline, deviceSide);
   }
 };
 

@@ -89,6 +89,13 @@ Report Linter::lint(const Sources& sources) {
     earlierSources_.emplace(std::move(texts));
   }
   Report report = lintAndSuppress(request_.engine, sources);
+  std::map<std::string, bool> ours;
+  for (Finding& finding : report.findings)
+    if (finding.fix && !std::ranges::all_of(finding.fix->edits, [&](const Edit& edit) {
+          const auto [known, added] = ours.try_emplace(edit.range.file);
+          return added ? known->second = isOurs(edit.range.file) : known->second;
+        }))
+      finding.fix.reset();
   std::vector<Identity> identities = identify(report, sources);
   setFingerprints(report, identities);
   const std::vector<bool> accepted = baselined(report, identities);
@@ -102,7 +109,25 @@ Report Linter::lint(const Sources& sources) {
 bool Linter::mayEdit(const std::string& file) {
   return std::any_of(roots_.begin(), roots_.end(),
                      [&](const std::string& root) { return project::isWithin(file, root); }) &&
-         !excluded(file);
+         !excluded(file) && isOurs(file);
+}
+
+bool Linter::isOurs(const std::string& file) {
+  if (project::kindOf(file) == project::FileKind::Other) return false;
+  std::string_view repository = project::folderOf(file);
+  const auto isRepository = [](std::string_view folder) { return project::exists(project::joinPath(folder, ".git")); };
+  while (repository != "/" && !isRepository(repository)) repository = project::folderOf(repository);
+  // The run must have started in that repository, or outside any that holds it.
+  std::vector<std::string> starts{project::realPath(request_.engine.workingFolder)};
+  for (const std::string& path : request_.engine.paths)
+    if (project::isFolder(resolve(path))) starts.push_back(resolve(path));
+  if (std::ranges::any_of(starts, [&](const std::string& start) { return project::isWithin(start, repository); }))
+    return true;
+  for (std::string_view outer = repository; outer != "/";)
+    if (isRepository(outer = project::folderOf(outer)) &&
+        std::ranges::any_of(starts, [&](const std::string& start) { return project::isWithin(start, outer); }))
+      return false;
+  return true;
 }
 
 std::string Linter::resolve(const std::string& path) const {

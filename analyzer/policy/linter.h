@@ -38,6 +38,8 @@ public:
 
 private:
   [[nodiscard]] std::string resolve(const std::string& path) const;
+  /// Whether it is C, C++ or CUDA, and in no repository or submodule inside the one where the run began.
+  bool isOurs(const std::string& file);
   Report lintAndSuppress(const engine::Options& options, const Sources& sources);
   void lintGroup(engine::Options options, const Config& config, const Sources& sources, Report& total);
   std::vector<bool> baselined(const Report& report, const std::vector<Identity>& identities);

@@ -46,6 +46,7 @@ bool isSpecifier(Name name) {
   case hashName("__declspec"):
   case hashName("__launch_bounds__"):
   case hashName("__cluster_dims__"):
+  case hashName("__block_size__"):
   case hashName("__maxnreg__"):
   case hashName("__align__"):
   case hashName("alignas"):

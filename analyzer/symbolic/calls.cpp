@@ -55,7 +55,7 @@ std::vector<Interpreter::Exit> Interpreter::enter(FunctionRef callee, const Call
   if (!concurrent_ && program_.effects(callee) != 0) visits.constants.insert(digestOf(arguments));
   const std::size_t firstStep = steps_;
   const std::size_t firstEvent = model_.events();
-  frames_.push_back({callee, {}});
+  frames_.push_back({callee, {}, site != nullptr ? Origin{&site->unit, site->node.span} : Origin{}});
   const std::size_t since = jumps_.size();
   const std::size_t callerJumps = std::exchange(frameJumps_, since);
   const bool helper = program_.effects(callee) == 0 && callee->writes == 0 && callee.outline().calls.empty();
@@ -101,6 +101,13 @@ std::vector<Interpreter::Exit> Interpreter::run(FunctionRef function, std::vecto
   std::vector<Exit> exits = enter(function, nullptr, std::move(arguments));
   jumps_.clear();
   return exits;
+}
+
+std::vector<Origin> Interpreter::calls() const {
+  std::vector<Origin> all;
+  for (const Frame& frame : frames_)
+    if (frame.call.span.file != 0) all.push_back(frame.call);
+  return all;
 }
 
 void Interpreter::runFinalizers(const ir::Unit& owner) {

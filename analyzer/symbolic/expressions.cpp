@@ -172,7 +172,9 @@ TermId Interpreter::choose(TermId condition, const std::function<TermId()>& then
   const State afterFirst = std::exchange(state, before);
   memory_.assume(state, terms_.negate(condition));
   const TermId second = otherwise();
+  const bool oneSided = afterFirst.alive != state.alive;
   const TermId tookFirst = memory_.merge(afterFirst, state);
+  if (oneSided) model_.sideEnded();
   if (first == kNoTerm || second == kNoTerm) return std::max(first, second);
   return terms_.ite(tookFirst, first, second);
 }

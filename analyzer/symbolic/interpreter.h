@@ -51,6 +51,8 @@ public:
   [[nodiscard]] bool isShort() const;
   /// The loops that the run is in, outermost first.
   [[nodiscard]] const std::vector<Origin>& openLoops() const { return openLoops_; }
+  /// The calls that lead to the current function.
+  [[nodiscard]] std::vector<Origin> calls() const;
   [[nodiscard]] FunctionRef current() const { return frames_.back().function; }
   [[nodiscard]] const std::map<FunctionRef, Visits>& entered() const { return entered_; }
   [[nodiscard]] const Locals& locals() const { return frames_.back().locals; }
@@ -63,6 +65,7 @@ private:
   struct Frame {
     FunctionRef function;
     Locals locals;
+    Origin call; ///< Empty for the first.
   };
   struct Jump {
     ir::Op kind = ir::Op::Return;

@@ -41,6 +41,9 @@ public:
   /// A value is used as an index, or converted to 64 bits.
   virtual void widen(TermId, const ir::Unit&, const ir::Node&) {}
 
+  /// One side of a branch did not go on, so the path now holds the other's condition.
+  virtual void sideEnded() {}
+
   virtual void loopBegins() {}
   /// `again` if the last one turned out to change more than was widened, and is void.
   virtual void generalTripBegins(bool /*again*/) {}

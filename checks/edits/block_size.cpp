@@ -1,5 +1,6 @@
 // A block is resized where its constant is defined, if nothing else depends on that; otherwise at the launch.
 #include "checks/edits/editor.h"
+#include "checks/edits/flag_dependence.h"
 
 #include <fmt/core.h>
 
@@ -39,15 +40,55 @@ std::string titleFor(const Launch& launch) {
 
 } // namespace
 
-bool Editor::usedOnlyIn(const Binding& binding, const std::vector<Location>& allowed) {
-  const ScannedFile* scanned = file(binding.scope.file);
-  if (scanned == nullptr) return false;
+bool Editor::usedOnlyIn(const Binding& binding, const std::vector<Location>& allowed, const Launch& launch) {
+  const std::string& home = binding.scope.file;
+  if (file(home) == nullptr) return false;
+  std::set<Location> scopes{binding.scope};
+  // What a file defines, the headers that it includes later can read, and so can its includers and theirs.
+  if (binding.scope.begin == 0) {
+    if (outlines_.index.isDeclaredExtern(binding.name, home)) return false;
+    for (const std::string& includer : outlines_.index.includers(home))
+      for (const VisibleText::Reach& reach : visibleIn(includer, launch).reaches)
+        scopes.insert({reach.file, 0, binding.scope.end});
+  }
   bool declared = false;
-  for (std::size_t i = scanned->tokenAt(binding.scope.begin); i < scanned->tokenAt(binding.scope.end); ++i) {
-    if (scanned->text(i) != binding.name) continue;
-    if (std::exchange(declared, true) && !within(allowed, scanned->path, scanned->tokens[i].begin)) return false;
+  for (const Location& scope : scopes) {
+    const ScannedFile* scanned = file(scope.file);
+    if (scanned == nullptr) return false;
+    for (std::size_t i = scanned->tokenAt(scope.begin); i < scanned->tokenAt(scope.end); ++i) {
+      const std::string_view word = scanned->text(i);
+      const bool pasted =
+          scanned->isName(i) && word.size() > 1 &&
+          ((scanned->text(i + 1) == "#" && scanned->text(i + 2) == "#" && binding.name.starts_with(word)) ||
+           (scanned->text(i - 1) == "#" && scanned->text(i - 2) == "#" && binding.name.ends_with(word)));
+      if (pasted && word != binding.name) return false;
+      if (word != binding.name || (scope.file == home && scanned->text(i - 1) == "ifndef")) continue;
+      if ((scope.file != home || std::exchange(declared, true)) &&
+          !within(allowed, scope.file, scanned->tokens[i].begin))
+        return false;
+    }
   }
   return true;
+}
+
+bool Editor::holdsForAllFlags(const Launch& launch, const Location& edited) {
+  // Only the chevrons show all of a launch: the other forms may bring a cluster, or need every block at once.
+  if (!launch.chevrons || launch.errors.absorbed) return false;
+  std::set<std::pair<std::string, std::vector<Location>>> asked;
+  for (const JudgedConfiguration& each : launch.configurations) {
+    if (!each.resize || !each.resize->kernel.valid()) return false;
+    std::vector<Location> host{launch.location};
+    // Of a call, only the arguments: its callee is this launch's function.
+    for (const Location& call : each.resize->grounds) {
+      const Words words = outlines_.of(call.file).between(call.begin, call.end);
+      const std::size_t open = std::min(findOutside(words, "("), findOutside(words, "<"));
+      if (open < words.size()) host.push_back({call.file, words[open].offset, call.end});
+    }
+    asked.insert({{each.resize->units[0], host}, {each.resize->units[1], {each.resize->kernel}}});
+  }
+  return std::ranges::none_of(asked, [&](const auto& each) {
+    return dependsOnFlags(visibleIn(each.first, launch), {each.second, launch.surroundings->macroFlags, edited});
+  });
 }
 
 std::optional<Fix> Editor::editLiterals(const Launch& launch) {
@@ -83,7 +124,7 @@ std::optional<Fix> Editor::editLiterals(const Launch& launch) {
   }
   for (const Binding& each : bindings) allowed.push_back(each.statement);
   for (const Binding& each : bindings) {
-    if (!usedOnlyIn(each, allowed)) return std::nullopt;
+    if (!usedOnlyIn(each, allowed, launch)) return std::nullopt;
     // A call may hand the same name on for a second purpose.
     const ScannedFile* scanned = each.parameter ? file(each.statement.file) : nullptr;
     std::set<std::string_view> passed;
@@ -93,6 +134,8 @@ std::optional<Fix> Editor::editLiterals(const Launch& launch) {
           !passed.insert(scanned->text(i)).second)
         return std::nullopt;
   }
+  const Location only = literals.size() == 1 ? literals.begin()->first : Location{};
+  proven = proven && std::ranges::all_of(group, [&](const Launch* each) { return holdsForAllFlags(*each, only); });
   Fix fix{titleFor(launch), proven ? Applicability::Safe : Applicability::Unsafe, {}};
   for (const auto& [place, number] : literals) {
     const std::string written = text(place);
@@ -119,6 +162,7 @@ std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
       return std::nullopt;
     proven &= each.resize->rewriteProven;
   }
+  proven = proven && holdsForAllFlags(launch, {});
   const std::string written = text(block);
   if (std::ranges::any_of(std::array{"++", "--", "="},
                           [&](const char* effect) { return written.find(effect) != std::string::npos; }))
@@ -137,6 +181,22 @@ std::optional<Fix> Editor::rewriteBlock(const Launch& launch) {
   return fix;
 }
 
+/// For a block that callers or template arguments choose. The grid then covers all that it did.
+std::optional<Fix> Editor::roundBlockUp(const Launch& launch) {
+  const Location& block = launch.arguments[1];
+  const ScannedFile* scanned = file(block.file);
+  if (scanned == nullptr || launch.argumentsAct) return std::nullopt;
+  bool scalar = !hasCall(*scanned, block);
+  for (const JudgedConfiguration& each : launch.configurations) {
+    if (each.block.axes[1] != 1 || each.block.axes[2] != 1 || each.refused() ||
+        (each.hasPartialWarp() && !(each.resize && each.resize->guarded)))
+      return std::nullopt;
+    scalar &= !each.resize || each.resize->scalarBlock;
+  }
+  const std::string threads = scalar ? operand(block) : "dim3(" + text(block) + ").x";
+  return Fix{"round the block up to whole warps", Applicability::Unsafe, {{block, "(" + threads + " + 31) / 32 * 32"}}};
+}
+
 std::optional<Fix> Editor::resizeBlock(const Launch& launch) {
   if (std::ranges::none_of(launch.configurations,
                            [](const JudgedConfiguration& each) { return each.resize.has_value(); }))
@@ -144,6 +204,7 @@ std::optional<Fix> Editor::resizeBlock(const Launch& launch) {
   auto atDefinition = editLiterals(launch);
   if (atDefinition && atDefinition->applicability == Applicability::Safe) return atDefinition;
   auto atLaunch = rewriteBlock(launch);
+  if (!atDefinition && !atLaunch) return roundBlockUp(launch);
   return atDefinition && (!atLaunch || atLaunch->applicability != Applicability::Safe) ? atDefinition : atLaunch;
 }
 

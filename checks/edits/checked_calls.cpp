@@ -1,230 +1,200 @@
-// Checks are written as the file already writes them. Only a file that has no way of its own gets a macro.
+// Adds checks and checked waits. A check is safe only if it cannot turn a harmless refusal into a failure.
 #include "checks/edits/editor.h"
-
-#include <fmt/core.h>
+#include "checks/edits/empty_guard.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace warplint::checks {
 namespace {
 
-constexpr const char* kOwnChecker = "CUDA_CHECK_OR_EXIT";
+constexpr std::size_t kMostGuardedBefore = 64;
 
-bool isApiName(std::string_view name, std::string_view prefix) {
-  return name.size() > prefix.size() && name.starts_with(prefix) &&
-         std::isupper(static_cast<unsigned char>(name[prefix.size()])) != 0;
+void append(Edits& edits, const Edits& more) {
+  for (const Edit& edit : more)
+    if (std::ranges::count(edits, edit) == 0) edits.push_back(edit);
 }
 
-bool readsLikeCheck(std::string_view name) {
-  std::string lower(name);
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  return lower.find("check") != std::string::npos || lower.find("err") != std::string::npos;
+/// Insertions at one place become one, so that nothing depends on the order in which a consumer applies them.
+Edits joined(Edits edits) {
+  std::ranges::stable_sort(edits, {}, &Edit::range);
+  Edits all;
+  for (Edit& edit : edits)
+    if (!all.empty() && all.back().range == edit.range)
+      all.back().text += edit.text;
+    else
+      all.push_back(std::move(edit));
+  return all;
 }
 
-bool inside(const Location& range, const std::string& file, std::uint32_t offset) {
-  return range.file == file && range.begin <= offset && offset < range.end;
+Fix fixOf(std::string title, bool safe, Edits edits, const Edits& more) {
+  append(edits, more);
+  return {std::move(title), safe ? Applicability::Safe : Applicability::Unsafe, std::move(edits)};
 }
 
-/// From where the name at `use` can be used: after its first mention if that declares it, else anywhere.
-std::uint32_t availableFrom(const ScannedFile& file, std::size_t use) {
-  std::size_t first = 0;
-  while (file.text(first) != file.text(use)) ++first;
-  // A lambda is of no use outside its function.
-  if (file.text(first + 1) == "=") return ~std::uint32_t{0};
-  return first == use ? 0 : file.tokens[first].begin;
+CheckWish wishAt(const Launch& launch, const Location& place) {
+  const Location& function = launch.functionLocation;
+  const bool inFunction = function.file == place.file && function.begin <= place.begin && place.begin < function.end;
+  return {.mayReturnStatus = inFunction && !launch.resultDiscarded,
+          .function = inFunction ? std::string_view(launch.function) : ""};
 }
 
-/// After the last #include ahead of all code, if no #if separates it from that code.
-std::uint32_t placeForMacro(const ScannedFile& file) {
-  std::vector<std::optional<std::uint32_t>> levels(1);
-  std::size_t token = 0;
-  for (; token < file.tokens.size() && file.tokens[token].inDirective; ++token) {
-    const std::string_view directive = file.tokens[token].startsDirective ? file.text(token + 1) : "";
-    if (directive.starts_with("if"))
-      levels.emplace_back();
-    else if (directive.starts_with("el"))
-      levels.back().reset();
-    else if (directive == "endif" && levels.size() > 1)
-      levels.pop_back();
-    const std::uint32_t stop = file.lineStop(file.tokens[token].begin);
-    const bool commented = file.text({file.path, file.tokens[token].begin, stop}).find("/*") != std::string_view::npos;
-    if (directive == "include" && !commented)
-      levels.back() = stop + static_cast<std::uint32_t>(file.newline(stop).size());
-  }
-  for (const auto& level : levels)
-    if (level) return *level;
-  std::uint32_t start = token < file.tokens.size() ? file.tokens[token].begin : 0;
-  if (!file.startsLine(start)) return 0;
-  // Keep the comment of the first declaration with it.
-  const std::uint32_t declaration = file.lineStart(start);
-  for (start = declaration; start > 0;) {
-    const std::uint32_t previous = file.lineStart(start - 1);
-    if (!file.text({file.path, previous, start}).starts_with("//")) break;
-    start = previous;
-  }
-  return start != 0 ? start : declaration; // A comment at the very top is the file's.
-}
-
-Edit defineChecker(const ScannedFile& file) {
-  const std::uint32_t place = placeForMacro(file);
-  const std::string step = file.indentStep();
-  const std::string_view all = file.source.text();
-  std::vector<std::string> lines;
-  for (const std::string name : {"stdio", "stdlib"})
-    if (std::min(all.find("<c" + name + ">"), all.find("<" + name + ".h>")) >= place)
-      lines.push_back("#include <" + name + ".h>");
-  if (place != 0 || !lines.empty()) lines.emplace_back();
-  // Two headers that each got one may meet in a unit.
-  const bool guarded = !file.path.ends_with(".cu") && !file.path.ends_with(".cpp");
-  if (guarded) lines.push_back(fmt::format("#ifndef {}", kOwnChecker));
-  lines.push_back(fmt::format("#define {}(call) \\", kOwnChecker));
-  for (const auto& [depth, code] : std::initializer_list<std::pair<int, const char*>>{
-           {1, "do { \\"},
-           {2, "cudaError_t cuda_status_ = (call); \\"},
-           {2, "if (cuda_status_ != cudaSuccess) { \\"},
-           {3, R"(fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, cudaGetErrorString(cuda_status_)); \)"},
-           {3, "exit(EXIT_FAILURE); \\"},
-           {2, "} \\"},
-           {1, "} while (0)"}}) {
-    lines.emplace_back();
-    for (int i = 0; i < depth; ++i) lines.back() += step;
-    lines.back() += code;
-  }
-  if (guarded) lines.emplace_back("#endif");
-  if (file.lineStop(place) != place) lines.emplace_back();
-  std::string text;
-  for (const std::string& line : lines) text += line + file.newline(place);
-  return {file.at(place), text};
-}
-
-Fix safeFix(std::string title, Edits definition, const Edits& edits) {
-  for (const Edit& edit : edits)
-    if (std::ranges::count(definition, edit) == 0) definition.push_back(edit);
-  return {std::move(title), Applicability::Safe, std::move(definition)};
-}
-
-/// CUDA's names would not build for AMD.
-bool usesHip(const ScannedFile& file) {
-  const std::string_view text = file.source.text();
-  return text.find("hipLaunchKernelGGL") != std::string_view::npos ||
-         text.find("hip/hip_runtime") != std::string_view::npos;
+StatusKind kindOfCall(std::string_view call) {
+  return call.starts_with("cu") && !call.starts_with("cuda") ? StatusKind::Driver : StatusKind::Runtime;
 }
 
 } // namespace
 
-const Editor::Habits& Editor::habitsOf(const ScannedFile& file, const Launch& launch) {
-  const auto [entry, added] = habits_.try_emplace(file.path);
-  Habits& habits = entry->second;
-  int peeks = 0;
-  for (std::size_t i = 1; added && i + 3 < file.tokens.size(); ++i) {
-    const std::uint32_t offset = file.tokens[i].begin;
-    const std::string_view previous = file.text(i - 1);
-    if (!file.isName(i) || file.tokens[i].inDirective ||
-        (previous != ";" && previous != "{" && previous != "}" && previous != ")" && previous != "else"))
-      continue;
-    const std::string_view name = file.text(i);
-    const auto close = file.partnerOfParenthesis(i + 1);
-    const bool driver = isApiName(file.text(i + 2), "cu");
-    const bool wraps = close && (driver || isApiName(file.text(i + 2), "cuda")) &&
-                       file.partnerOfParenthesis(i + 3) == *close - 1 && file.text(*close + 1) == ";" && name != "if" &&
-                       name != "while" && name != "return" && name != "assert" && name != "printf" &&
-                       !file.text(i + 2).starts_with("cudaGetError");
-    const auto arguments = previous == ";" ? file.partnerOfParenthesis(i - 2) : std::nullopt;
-    const bool follows = arguments && file.text(*arguments - 1) == ">" && file.text(*arguments - 2) == ">" &&
-                         readsLikeCheck(name) && name != "cudaGetLastError" && name != "cudaPeekAtLastError";
-    if ((!wraps && !follows) || std::ranges::any_of(launch.surroundings->inactiveCode, [&](const Location& each) {
-          return inside(each, file.path, offset);
-        }))
-      continue;
-    if (wraps) {
-      auto known = std::ranges::find_if(habits.wrappers,
-                                        [&](const auto& each) { return each.name == name && each.driver == driver; });
-      if (known == habits.wrappers.end())
-        known = habits.wrappers.insert(known, {std::string(name), driver, availableFrom(file, i), {}});
-      known->uses.push_back(offset);
-      peeks += static_cast<int>(file.text(i + 2) == "cudaPeekAtLastError") -
-               static_cast<int>(file.text(i + 2) == "cudaGetLastError");
-    } else if (habits.afterLaunch.empty() &&
-               (file.text(i + 1) == ";" || close == i + 2 || (close == i + 3 && file.text(i + 2).starts_with('"')))) {
-      habits.afterLaunch = name;
-      habits.afterLaunchForm = close == i + 3 ? "(\"{} launch failed\");" : (close ? "();" : ";");
-      habits.afterLaunchDeclared = availableFrom(file, i);
-    }
-  }
-  if (added) habits.peeks = peeks > 0;
-  return habits;
+const VisibleText& Editor::visibleIn(const std::string& path, const Launch& launch) {
+  return visible_.try_emplace(path, outlines_, path, launch.surroundings->inactiveCode).first->second;
 }
 
-std::optional<Editor::Checker> Editor::checkerAt(const Launch& launch, const Location& place, bool driver) {
-  const ScannedFile* scanned = file(place.file);
-  if (scanned == nullptr || launch.onDevice || usesHip(*scanned)) return std::nullopt;
-  const Habits::Wrapper* best = nullptr;
-  std::tuple<bool, bool, std::size_t> bestScore;
-  for (const Habits::Wrapper& each : habitsOf(*scanned, launch).wrappers) {
-    const auto firstUse = std::ranges::lower_bound(each.uses, launch.functionLocation.begin);
-    const bool local = inside(launch.functionLocation, place.file, place.begin) && firstUse != each.uses.end() &&
-                       *firstUse < launch.functionLocation.end;
-    const bool leaves = std::ranges::binary_search(launch.surroundings->leavingMacros, each.name);
-    if (each.driver != driver || (!local && (leaves || each.declared > place.begin))) continue;
-    const std::tuple score{local, readsLikeCheck(each.name), each.uses.size()};
-    if (best != nullptr && score <= bestScore) continue;
-    best = &each;
-    bestScore = score;
-  }
-  if (best != nullptr) return Checker{best->name, {}};
-  if (driver) return std::nullopt;
-  const bool defined = scanned->source.text().find(fmt::format("#define {}(", kOwnChecker)) < place.begin;
-  return Checker{kOwnChecker, defined ? Edits{} : Edits{defineChecker(*scanned)}};
+FileChecks* Editor::checksOf(const std::string& path, const Launch& launch) {
+  const ScannedFile* scanned = launch.onDevice ? nullptr : file(path);
+  return scanned != nullptr ? &checks_.try_emplace(path, visibleIn(path, launch), *scanned).first->second : nullptr;
 }
 
-std::optional<Fix> Editor::callAfter(const Launch& launch, const Location& place, const std::string& call,
-                                     std::string title) {
-  const auto checker = checkerAt(launch, place);
+std::optional<std::pair<Edits, std::string>> Editor::checkedCall(const Launch& launch, const Location& place,
+                                                                 const RuntimeCall& call) {
+  FileChecks* checks = checksOf(place.file, launch);
+  if (checks == nullptr) return std::nullopt;
+  const auto check = checks->choose(place.begin, wishAt(launch, place));
+  const auto name = checks->names.spell(call.meaning, place.begin);
+  if (!check || !name) return std::nullopt;
+  return std::pair(check->setUp, check->statement(*name + "(" + call.arguments + ")"));
+}
+
+std::optional<Fix> Editor::waitAfter(const Launch& launch, const Location& place, std::string title) {
+  const auto wait = checkedCall(launch, place, {});
   // Braces around a macro of several statements would change which of them the condition governs.
-  const auto edits = checker ? insertAfter(statementAround(place), fmt::format("{}({});", checker->name, call),
-                                           !launch.spelled.valid())
-                             : std::nullopt;
-  return checker && edits ? std::optional(safeFix(std::move(title), checker->definition, *edits)) : std::nullopt;
+  const auto edits = wait ? insertAfter(statementAround(place), wait->second, !launch.spelled.valid()) : std::nullopt;
+  if (!wait || !edits) return std::nullopt;
+  return fixOf(std::move(title), !launch.waitMayHang && !launch.besideCapture, wait->first, *edits);
 }
 
 std::optional<Fix> Editor::callBefore(const Launch& launch, const std::vector<Location>& places,
-                                      const std::string& call, std::string title) {
-  Fix fix{std::move(title), Applicability::Safe, {}};
+                                      const RuntimeCall& call, std::string title) {
+  Edits all;
   for (const Location& place : places) {
-    const auto checker = checkerAt(launch, place);
-    const auto edits = checker ? insertBefore(place, fmt::format("{}({});", checker->name, call)) : std::nullopt;
-    if (!checker || !edits) return std::nullopt;
-    for (const Edits* each : {&checker->definition, &*edits}) fix = safeFix(fix.title, fix.edits, *each);
+    const auto checked = checkedCall(launch, place, call);
+    const auto edits = checked ? insertBefore(place, checked->second) : std::nullopt;
+    if (!checked || !edits) return std::nullopt;
+    append(all, checked->first);
+    append(all, *edits);
   }
-  return fix;
+  return fixOf(std::move(title), call.arguments.empty() && !launch.waitMayHang, all, {});
+}
+
+std::optional<Edits> Editor::wrap(const Location& call, const Check& check) {
+  // An `if` in front of it must not take the `else` of another.
+  if (check.source == Check::Source::Return || !check.needsSemicolon ? !standsInBlock(call) : !insertAfter(call, ""))
+    return std::nullopt;
+  return Edits{{{call.file, call.begin, call.begin}, check.before}, {{call.file, call.end, call.end}, check.after}};
 }
 
 std::optional<Fix> Editor::checkResult(const Launch& launch, const Location& call) {
-  const std::string written = text(call);
-  const auto checker = checkerAt(launch, call, !written.starts_with("cuda"));
-  if (!checker || !written.starts_with("cu") || !insertAfter(call, "")) return std::nullopt;
-  return safeFix("check the result", checker->definition,
-                 {{{call.file, call.begin, call.begin}, checker->name + "("}, {{call.file, call.end, call.end}, ")"}});
+  FileChecks* checks = checksOf(call.file, launch);
+  if (checks == nullptr) return std::nullopt;
+  const std::string_view name = textAt(checks->text.own().between(call.begin, call.end), 0);
+  CheckWish wish = wishAt(launch, call);
+  wish.kind = kindOfCall(name);
+  const bool isApi = name.starts_with("cu") || !checks->names.meaningOf(name).empty();
+  const auto check = isApi ? checks->choose(call.begin, wish) : std::nullopt;
+  const auto edits = check ? wrap(call, *check) : std::nullopt;
+  return check && edits ? std::optional(fixOf("check the result", false, check->setUp, *edits)) : std::nullopt;
+}
+
+std::optional<Fix> Editor::applyCheck(const Launch& launch, const Check& check, const std::string& test, bool clears) {
+  const FileChecks& checks = *checksOf(launch.location.file, launch);
+  const Location& place = launch.location;
+  std::optional<Edits> edits;
+  if (launch.chevrons) {
+    const bool peeks = check.goesOn ? launch.errors.isRead : checks.peeks();
+    const auto reader = checks.names.spell(peeks ? "PeekAtLastError" : "GetLastError", place.begin);
+    if (check.wraps && !reader) return std::nullopt;
+    const std::string statement = check.statement(reader.value_or("") + "()");
+    const auto getter = checks.names.spell("GetLastError", place.begin);
+    const Location whole = statementAround(place);
+    // Braces around a macro of several statements would change which of them the condition governs.
+    if ((clears && !getter) || (launch.spelled.valid() && !standsInBlock(whole))) return std::nullopt;
+    const std::string clearing = clears ? "(void)" + getter.value_or("") + "(); /* Drop any earlier error. */" : "";
+    edits =
+        test.empty() && !clears ? insertAfter(withGuard(whole), statement) : enclose(whole, test, clearing, statement);
+  } else if (const auto wrapped = launch.spelled.valid() ? std::nullopt : wrap(place, check)) {
+    edits = test.empty() ? Edits{} : enclose(place, test, "", "");
+    if (edits) edits->insert(edits->begin(), wrapped->back());
+    if (edits) edits->push_back(wrapped->front());
+  }
+  return edits ? std::optional(fixOf("check the launch", true, check.setUp, joined(*edits))) : std::nullopt;
+}
+
+const Editor::CheckPlan& Editor::planFor(const Launch& launch) {
+  const auto [entry, added] = plans_.try_emplace(&launch);
+  CheckPlan& plan = entry->second;
+  FileChecks* checks = added && !launch.damaged ? checksOf(launch.location.file, launch) : nullptr;
+  if (checks == nullptr) return plan;
+  const Location& place = launch.location;
+  CheckWish wish = wishAt(launch, place);
+  wish.ofLastError = launch.chevrons;
+  wish.keepsError = launch.errors.isRead;
+  if (!launch.chevrons) wish.kind = kindOfCall(text(place));
+  plan.check = checks->choose(place.begin, wish);
+  if (!plan.check) return plan;
+  // Where a later check is there already, an empty launch fails the program anyway.
+  const auto test = launch.check.missed ? testAgainstEmpty(launch, checks->text.own()) : "";
+  const bool guardable = test && (test->empty() || enclose(place, *test, "", ""));
+  plan.test = guardable ? *test : "";
+  plan.fix = applyCheck(launch, *plan.check, plan.test);
+  plan.meetsOwnRefusal = !guardable;
+  // A check that only reports, as the project's others do, handles nothing.
+  const bool reportsAlike = plan.check->goesOn && plan.check->source == Check::Source::Project;
+  plan.meetsEarlier = launch.chevrons && launch.errors.followsHandledCall && !reportsAlike;
+  plan.takesHandled = launch.errors.outlived && !reportsAlike;
+  return plan;
+}
+
+std::optional<Edits> Editor::guardsBefore(const Launch& launch) {
+  std::vector<const Launch*> chain{&launch};
+  Edits edits;
+  if (launch.chevrons && launch.check.missed && launch.errors.followsHandledLaunch) return std::nullopt;
+  for (std::size_t next = 0; next < chain.size() && launch.check.missed; ++next)
+    for (const Location& place : chain[next]->chevrons ? chain[next]->errors.followsVariable : std::set<Location>{}) {
+      // Another file's launches are not at hand when this one is linted alone.
+      if (place.file != launch.location.file) return std::nullopt;
+      for (const Launch& earlier : std::ranges::equal_range(launches_, place, {}, &Launch::location)) {
+        if (!earlier.emptiness || (!earlier.check.missed && !earlier.check.gap) ||
+            std::ranges::count(chain, &earlier) != 0)
+          continue;
+        const CheckPlan& plan = planFor(earlier);
+        if (!plan.fix || !earlier.check.missed || plan.meetsOwnRefusal || plan.meetsEarlier || plan.takesHandled ||
+            earlier.errors.followsHandledLaunch || chain.size() > kMostGuardedBefore)
+          return std::nullopt;
+        chain.push_back(&earlier);
+        append(edits, plan.fix->edits);
+      }
+    }
+  return edits;
 }
 
 std::optional<Fix> Editor::checkLaunch(const Launch& launch) {
-  const ScannedFile* scanned = file(launch.location.file);
-  if (scanned == nullptr || launch.onDevice || usesHip(*scanned)) return std::nullopt;
-  if (!launch.chevrons) return launch.spelled.valid() ? std::nullopt : checkResult(launch, launch.location);
-  const Habits& habits = habitsOf(*scanned, launch);
-  if (habits.afterLaunch.empty() || habits.afterLaunchDeclared > launch.location.begin ||
-      std::ranges::binary_search(launch.surroundings->leavingMacros, habits.afterLaunch))
-    return callAfter(launch, launch.location, habits.peeks ? "cudaPeekAtLastError()" : "cudaGetLastError()",
-                     "check the launch");
-  const std::string kernel = launch.configurations.empty() || launch.configurations.front().kernel.empty()
-                                 ? "kernel"
-                                 : launch.configurations.front().kernel;
-  const auto edits =
-      insertAfter(launch.location, habits.afterLaunch + fmt::format(fmt::runtime(habits.afterLaunchForm), kernel),
-                  !launch.spelled.valid());
-  return edits ? std::optional(safeFix("check the launch", {}, *edits)) : std::nullopt;
+  const CheckPlan& plan = planFor(launch);
+  if (!plan.check || !plan.fix) return std::nullopt;
+  const std::optional<Edits> guards = guardsBefore(launch);
+  const auto finish = [&](const Fix& fix, bool safe) {
+    return fixOf(fix.title, safe && !plan.takesHandled, {}, fix.edits);
+  };
+  if (!plan.meetsOwnRefusal && !plan.meetsEarlier && guards)
+    return finish(fixOf(plan.fix->title, true, *guards, plan.fix->edits), true);
+  // If nothing reads the last error after the launch, nothing misses what is dropped before it.
+  const bool clears = (plan.meetsEarlier || !guards) && !launch.errors.isRead;
+  if (const auto fix =
+          clears && !plan.meetsOwnRefusal ? applyCheck(launch, *plan.check, plan.test, true) : std::nullopt)
+    return finish(*fix, true);
+  // A message on standard error changes nothing that the program does. A project with a check of its own gets none.
+  const bool mayWarn = plan.check->source != Check::Source::Project && launch.chevrons;
+  const auto warning =
+      mayWarn ? checksOf(launch.location.file, launch)->added(launch.location.begin, false) : std::nullopt;
+  const auto fix = warning ? applyCheck(launch, *warning, plan.test, clears) : std::nullopt;
+  return fix ? finish(*fix, clears || !plan.meetsEarlier) : finish(*plan.fix, false);
 }
 
 } // namespace warplint::checks

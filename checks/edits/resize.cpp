@@ -4,6 +4,8 @@
 
 #include "checks/questions/guards.h"
 
+#include <limits>
+
 namespace warplint::checks {
 using cuda::Origin;
 using Sizes = std::array<std::int64_t, 3>;
@@ -11,6 +13,7 @@ namespace {
 
 /// Leaves room for kernels with many registers.
 constexpr std::int64_t kModestBlock = 256;
+constexpr std::int64_t kUnbounded = std::numeric_limits<std::int64_t>::max();
 
 std::int64_t productOf(const Sizes& sizes) { return sizes[0] * sizes[1] * sizes[2]; }
 
@@ -39,6 +42,7 @@ struct Need {
   bool anything = true;       ///< Every effect lies in a grid-stride loop.
   bool guarded = true;        ///< Every effect lies under `index < limit`...
   std::vector<TermId> limits; ///< ...for one of these.
+  std::int64_t capacity = kUnbounded;
 };
 
 bool mentions(const Terms& terms, TermId term, TermId placeholder, std::set<TermId>& seen) {
@@ -58,6 +62,7 @@ std::optional<std::size_t> strideAxis(Terms& terms, const cuda::KernelTrace& tra
   std::optional<std::size_t> found;
   for (const symbolic::LoopVariable& variable : loop.summary.variables) {
     if (variable.general == terms.bare(test.a)) {
+      if (ir::bitsOf(terms[variable.general].type) < 32) return std::nullopt;
       const auto isLabel = [&](TermId value, std::uint32_t bit) {
         return terms[terms.bare(value)].kind == Kind::Label && terms.reads(value) == bit;
       };
@@ -93,7 +98,7 @@ public:
       : launch_(launch), terms_(launch.terms), trace_(*launch.trace), configuration_(launch.configuration),
         block_(block), explainer_(launch.explainer()) {
     collectSteps();
-    separable_ = trace_.showsAll() && !trace_.conditional && !trace_.cooperates() &&
+    separable_ = trace_.showsAll() && !trace_.conditional && !trace_.cooperates() && hasRegisters() &&
                  (loopReads_ & cuda::kBareBuiltins) == 0 &&
                  std::ranges::none_of(steps_, [](const Step& step) { return (step.reads & cuda::kBareBuiltins) != 0; });
     for (std::size_t axis = 0; axis < 3; ++axis) needs_[axis] = needOf(axis);
@@ -101,6 +106,11 @@ public:
 
   std::optional<Resize> propose() {
     Resize resize{.block = {{block_[0], block_[1], block_[2]}}};
+    for (const Origin& call : launch_.execution.calls) resize.grounds.push_back(call.location());
+    if (launch_.kernel != nullptr) {
+      resize.kernel = launch_.kernelUnit->locate(launch_.kernel->span);
+      resize.units = {launch_.execution.site.unit->request.file, launch_.kernelUnit->request.file};
+    }
     byLiterals(resize);
     byRewriting(resize);
     // More threads in a kernel with no guard would turn waste into damage.
@@ -108,9 +118,9 @@ public:
       return !step.writes || step.strideAxes != 0 ||
              (terms_.reads(terms_.resolved(step.guard)) & cuda::kAnyPosition) != 0;
     });
-    resize.guarded = hasGuards && trace_.showsAll() && !steps_.empty();
-    resize.scalarGrid =
-        terms_.integerOf(launch_.grid[1].value) == 1 && explainer_.nameOf(launch_.grid[1].traced).empty();
+    resize.guarded = hasGuards;
+    resize.scalarGrid = isScalar(launch_.grid);
+    resize.scalarBlock = isScalar(launch_.block);
     if (!resize.literalsProven && !resize.guarded) resize.literals.clear();
     if (!resize.rewriteProven && !resize.guarded) {
       resize.gridFactor.reset();
@@ -120,6 +130,25 @@ public:
   }
 
 private:
+  bool isScalar(const std::array<Dimension, 3>& extent) {
+    return terms_.integerOf(extent[1].value) == 1 && explainer_.nameOf(extent[1].traced).empty();
+  }
+
+  /// Registers are handed out by the warp, and a modest block has enough for any kernel.
+  [[nodiscard]] bool hasRegisters() const {
+    return productOf(block_) <= kModestBlock ||
+           productOf(block_) - configuration_.block.knownProduct() < gpu::kWarpSize;
+  }
+
+  /// The largest index that survives the conversions on its way. An int is taken to be wide enough.
+  [[nodiscard]] std::int64_t capacityOf(TermId index) const {
+    std::int64_t capacity = kUnbounded;
+    for (index = terms_.plain(index); terms_[index].kind == Kind::Cast; index = terms_[index].a)
+      if (const Type type = terms_[index].type; ir::bitsOf(type) < 32)
+        capacity = std::min(capacity, (std::int64_t{1} << (ir::bitsOf(type) - (ir::isUnsigned(type) ? 0 : 1))) - 1);
+    return capacity;
+  }
+
   void collectSteps() {
     std::unordered_map<TermId, TermId> entered;
     for (const Access& access : trace_.accesses)
@@ -157,7 +186,9 @@ private:
         return index.kind == Kind::Label && index.reads == cuda::globalIndexBit(axis);
       });
       need.guarded &= bound != bounds.end();
-      if (bound != bounds.end()) need.limits.push_back(bound->limit);
+      if (bound == bounds.end()) continue;
+      need.limits.push_back(bound->limit);
+      need.capacity = std::min(need.capacity, capacityOf(bound->index));
     }
     return need;
   }
@@ -178,9 +209,11 @@ private:
     const std::int64_t threads = configuration_.block.axes[axis].value_or(0);
     const auto blocks = terms_.integerOf(grid);
     if (blocks && (*blocks <= 0 || *blocks > gpu::kMaxGrid[axis])) return false;
+    if (launch_.kernel != nullptr && launch_.kernel->clustered && !terms_.same(before, grid)) return false;
     if (threads == block_[axis] && terms_.same(before, grid)) return true;
     if (blocks && terms_.integerOf(before).value_or(0) * threads == *blocks * block_[axis]) return true;
     const Need& need = needs_[axis];
+    if (need.capacity != kUnbounded && (!blocks || (*blocks * block_[axis]) - 1 > need.capacity)) return false;
     return need.anything || (need.guarded && std::ranges::all_of(need.limits, [&](TermId limit) {
                                return covers(before, threads, limit) && covers(grid, block_[axis], limit);
                              }));
@@ -286,7 +319,8 @@ private:
 
   void byRewriting(Resize& resize) {
     // A number in its place must not cut the launch off from a caller's or a template's argument.
-    if (!launch_.hasBlockWrittenInPlace()) return;
+    if (!std::ranges::all_of(launch_.block, [&](const Dimension& each) { return launch_.isWrittenInPlace(each); }))
+      return;
     const std::int64_t threads = configuration_.block.axes[0].value_or(0);
     const bool shrinks = configuration_.block.knownProduct() > productOf(block_);
     const bool flat = configuration_.block.knownProduct() == threads && configuration_.grid.axes[1] == 1 &&

@@ -10,6 +10,14 @@ struct Statement {
   bool inBlock = true;
 };
 
+/// The colon is no part of a ?: and its label not the body of an `if` or a loop.
+bool followsLabel(const ScannedFile& file, std::size_t colon) {
+  std::size_t start = colon;
+  while (start > 0 && !isOneOf(file.text(start - 1), {";", "{", "}", ":", "?"}) && !file.tokens[start - 1].inDirective)
+    --start;
+  return file.text(start - 1) != "?" && (start + 1 == colon || file.text(start) == "case");
+}
+
 std::optional<Statement> findStatement(const ScannedFile& file, const Location& range) {
   Statement found{file.tokenAt(range.begin), file.tokenAt(range.end)};
   if (found.first == 0 || file.text(found.semicolon) != ";" || file.tokens[found.first].begin != range.begin)
@@ -30,7 +38,7 @@ std::optional<Statement> findStatement(const ScannedFile& file, const Location& 
   }
   const std::string_view previous = file.text(found.before);
   if (previous == ";" || previous == "{" || previous == "}") return found;
-  if (previous == ":") return found;
+  if (previous == ":") return followsLabel(file, found.before) ? std::optional(found) : std::nullopt;
   const auto open = file.partnerOfParenthesis(found.before);
   const std::string_view keyword = open ? file.text(*open - 1) : previous;
   found.inBlock = false;
@@ -78,6 +86,15 @@ Edits withBraces(const ScannedFile& file, const Statement& statement, const std:
   return edits;
 }
 
+/// Indents the lines of a statement after its first.
+Edits indented(const ScannedFile& file, const Statement& statement, const std::string& step) {
+  Edits edits;
+  for (std::size_t i = statement.first + 1; i <= statement.semicolon; ++i)
+    if (file.startsLine(file.tokens[i].begin) && !file.tokens[i].inDirective)
+      edits.push_back({file.at(file.tokens[i].begin), step});
+  return edits;
+}
+
 } // namespace
 
 const ScannedFile* Editor::file(const std::string& path) {
@@ -120,6 +137,17 @@ Location Editor::statementAround(const Location& range) {
              : Location{};
 }
 
+Location Editor::withGuard(const Location& statement) {
+  const ScannedFile* scanned = file(statement.file);
+  const std::size_t first = scanned != nullptr ? scanned->tokenAt(statement.begin) - 6 : 0;
+  if (scanned == nullptr || scanned->text(first) != "if" ||
+      scanned->text(scanned->tokenAt(statement.end) + 1) == "else")
+    return statement;
+  const Location whole{statement.file, scanned->tokens[first].begin, statement.end};
+  const bool guards = scanned->text(first + 3) == ">" && scanned->text(first + 4) == "0";
+  return guards && !scanned->startsLine(statement.begin) && standsInBlock(whole) ? whole : statement;
+}
+
 std::optional<Edits> Editor::insertAfter(const Location& range, const std::string& statement, bool mayAddBraces) {
   const ScannedFile* scanned = file(range.file);
   const auto found = scanned != nullptr ? findStatement(*scanned, range) : std::nullopt;
@@ -130,6 +158,31 @@ std::optional<Edits> Editor::insertAfter(const Location& range, const std::strin
     return Edits{{scanned->at(scanned->tokens[found->semicolon].end), " " + statement}};
   return Edits{{scanned->at(*lineEnd),
                 scanned->newline(range.begin) + std::string(scanned->indentation(range.begin)) + statement}};
+}
+
+std::optional<Edits> Editor::enclose(const Location& range, const std::string& test, const std::string& before,
+                                     const std::string& after) {
+  const ScannedFile* scanned = file(range.file);
+  const auto found = scanned != nullptr ? findStatement(*scanned, range) : std::nullopt;
+  if (!found) return std::nullopt;
+  const auto lineEnd = endOfLineAfter(*scanned, found->semicolon);
+  const bool ownLines = lineEnd && scanned->startsLine(range.begin);
+  const std::string step = ownLines && !test.empty() ? scanned->indentStep() : "";
+  const std::string line =
+      ownLines ? scanned->newline(range.begin) + std::string(scanned->indentation(range.begin)) : " ";
+  std::string head = before.empty() ? "" : before + line + step;
+  std::string tail = after.empty() ? "" : line + step + after;
+  if (!test.empty()) {
+    head = "if (" + test + ")" + (scanned->bracesOnOwnLine() ? line : " ") + "{" + line + step + head;
+    tail += line + "}";
+  }
+  Edits edits = step.empty() ? Edits{} : indented(*scanned, *found, step);
+  edits.insert(edits.begin(), {scanned->at(range.begin), head});
+  edits.push_back({scanned->at(ownLines ? *lineEnd : scanned->tokens[found->semicolon].end), tail});
+  if (found->inBlock) return edits;
+  Edits braces = withBraces(*scanned, *found, "", "");
+  braces.insert(braces.begin() + 1, edits.begin(), edits.end());
+  return braces;
 }
 
 std::optional<Edits> Editor::insertBefore(const Location& range, const std::string& statement) {

@@ -72,7 +72,7 @@ TEST(Check, DoesNotBorrowAMacroThatReturns) {
   EXPECT_THAT(fixed("// Licence.\n#define TRY(x) if (x) return 1\n__global__ void k() {}\nint f() { TRY(cudaFree(0)); "
                     "return 0; }\nvoid g() { k<<<2, 32>>>(); }\n"),
               testing::AllOf(testing::StartsWith("// Licence.\n"),
-                             HasSubstr("k<<<2, 32>>>(); CUDA_CHECK_OR_EXIT(cudaGetLastError()); }")));
+                             HasSubstr("k<<<2, 32>>>(); CUDA_CHECK_OR_WARN(cudaGetLastError()); }")));
 }
 
 TEST(Check, PutsItsMacroAfterADefinitionWithBlanksBehindABackslash) {

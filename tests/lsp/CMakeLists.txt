@@ -1,3 +1,3 @@
-include(../surface/PythonTests.cmake)
+include(../support/PythonTests.cmake)
 
 warplint_python_tests(Lsp test_server)

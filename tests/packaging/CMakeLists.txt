@@ -1,4 +1,4 @@
-include(../surface/PythonTests.cmake)
+include(../support/PythonTests.cmake)
 
 warplint_python_tests(Packaging test_install)
 warplint_python_tests(Packaging test_pre_commit)

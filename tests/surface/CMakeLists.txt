@@ -1,5 +1,5 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-include(PythonTests.cmake)
+include(../support/PythonTests.cmake)
 
 warplint_test(surface
   SOURCES baseline_test.cpp command_line_test.cpp config_test.cpp fixer_test.cpp formats_test.cpp

@@ -36,8 +36,8 @@
 #define __launch_bounds__(...)
 #endif
 #define __grid_constant__
-#define __cluster_dims__(...)
-#define __block_size__(...)
+#define __cluster_dims__(...) __attribute__((annotate("cluster")))
+#define __block_size__(...) __attribute__((annotate("block size")))
 #define __maxnreg__(...)
 #define __forceinline__ __inline__
 #define __inline_hint__
