@@ -48,8 +48,8 @@ A block of one thread counts only if the grid may exceed one block. A launch tha
 also reported as wasteful.)~",
     .fix = R"~(Resizes the block, and the grid with it. The constant is edited where it is defined if nothing else
 uses it, and otherwise at the launch. The fix is safe when the kernel sees the configuration only
-through its global index and stride, and covers the same indices afterwards. It is unsafe when the
-kernel guards its writes but that cannot be proven, and absent otherwise.)~",
+through its global index and stride, and covers the same indices afterwards, under every flag.
+Otherwise it is unsafe, or absent if the added threads would write with no test of their position.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) data[i] = 0;

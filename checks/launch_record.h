@@ -44,9 +44,9 @@ struct Resize {
 
 /// How a launch can be empty.
 struct Emptiness {
-  enum class Shape : std::uint8_t { Unknown, Integer, Dim3 };
+  using Shape = ir::ExtentShape;
   struct Argument {
-    Shape shape = Shape::Unknown; ///< Known for a local variable.
+    Shape shape = Shape::Unknown;
     std::array<bool, 3> mayBeZero{};
     std::array<std::string, 3> extents; ///< A variable that is 0 just when the axis is.
   };

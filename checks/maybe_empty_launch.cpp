@@ -50,7 +50,7 @@ extern const Rule kMaybeEmptyLaunch{
     .explanation =
         R"~(A grid computed from a size is 0 when the size is, and CUDA refuses the launch. The rule names the
 input that does it. A guard, clamp or assertion on the way silences it.)~",
-    .fix = R"~(Safe. Skips the launch when there is nothing to do.)~",
+    .fix = R"~(Safe. Skips the launch when there is nothing to do, unless its arguments have effects.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) data[i] = 0;

@@ -69,7 +69,8 @@ recorded after it; a blocking copy to or from the host, unless the launch is on 
 copy is not ordered with; and `cudaFree`. A captured launch runs where its graph is launched.
 Library code that stays asynchronous is not reported, nor is a path that ends in failure. With
 `sync: every-launch`, each launch needs a wait before the next.)~",
-    .fix = R"~(Safe. Adds a checked wait where the program ends, never inside a loop or a stream capture.)~",
+    .fix = R"~(Adds a checked wait where the program ends, never inside a loop or a stream capture. It is safe unless
+a kernel may be waiting for the host.)~",
     .faulty = R"~(#include <cstdio>
 
 __global__ void greet() { printf("hello\n"); }

@@ -33,7 +33,8 @@ extern const Rule kReadBeforeSync{
     .summary = "The host reads memory that the kernel may still be writing",
     .explanation = R"~(Managed and mapped memory can be read by the host at any time, and holds the old values until the
 kernel has run. The same goes for the pinned target of an asynchronous copy of the kernel's results.)~",
-    .fix = R"~(Safe. Adds a checked wait after the launch or the copy.)~",
+    .fix = R"~(Adds a checked wait after the launch or the copy. It is safe unless a kernel may poll memory, or a stream
+may be in capture.)~",
     .faulty = R"~(#include <cstdio>
 
 __global__ void put(int* out) { out[threadIdx.x] = 7; }

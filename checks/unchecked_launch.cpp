@@ -98,7 +98,8 @@ One check covers all the launches before it. Checks in macros, wrappers, lambdas
 callers count, in other files too. Paths that abort, exit with failure, throw or handle another CUDA
 failure need none. Name wrappers whose bodies are out of sight under `check-wrappers`. With `check:
 immediately`, the check must come before the next CUDA call.)~",
-    .fix = R"~(Safe. Adds the check that the file already uses, or else a small macro, once.)~",
+    .fix = R"~(Adds a check that fails as the code around it does, and skips the launch where it can be empty. It is
+safe unless the check could see an error that the program gets over.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) data[i] = 0;

@@ -52,7 +52,15 @@ NodeId AstLowering::launch(const clang::CUDAKernelCallExpr& expression) {
   const Nodes configuration = values(written);
   Nodes arguments;
   for (const Expr* argument : expression.arguments()) arguments.push_back(kernelArgument(*argument));
-  return out_.chevronLaunch(setup.getBeginLoc(), kernel, configuration, arguments);
+  const NodeId node = out_.chevronLaunch(setup.getBeginLoc(), kernel, configuration, arguments);
+  for (std::size_t i = 0; i < 2 && i < written.size() && out_.unit.nodes[node].op == Op::Launch; ++i) {
+    using enum ir::ExtentShape;
+    const clang::QualType type = written[i]->IgnoreUnlessSpelledInSource()->getType();
+    const ir::ExtentShape shape = type->isIntegerType() ? Integer : recordName(type) == "dim3" ? Dim3 : Other;
+    ir::ExtentShape& known = out_.unit.sites[static_cast<std::size_t>(out_.unit.nodes[node].value)].shapes[i];
+    known = known == Unknown || known == shape ? shape : Other;
+  }
+  return node;
 }
 
 NodeId AstLowering::direct(const Expr& whole, const clang::FunctionDecl& callee, llvm::ArrayRef<NodeId> arguments) {

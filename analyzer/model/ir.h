@@ -219,6 +219,9 @@ struct Function {
   }
 };
 
+/// What a grid or a block is, as it is written. Instantiations may disagree.
+enum class ExtentShape : std::uint8_t { Unknown, Integer, Dim3, Other };
+
 /// A launch, found by its tokens and so independently of the AST.
 struct Site {
   Span span;
@@ -229,8 +232,12 @@ struct Site {
   std::array<std::string, 2> text; ///< Grid and block, as written.
   std::array<Span, 4> arguments;   ///< Grid, block, shared bytes and stream, where they can be edited.
   Span kernelSpan;
+  std::array<ExtentShape, 2> shapes{};
 
-  auto fields() { return std::tie(span, spelled, inMacro, chevrons, kernel, text[0], text[1], arguments, kernelSpan); }
+  auto fields() {
+    return std::tie(span, spelled, inMacro, chevrons, kernel, text[0], text[1], arguments, kernelSpan, shapes[0],
+                    shapes[1]);
+  }
 };
 
 /// What a unit's own nodes say about its functions. It is kept with the unit, since every run asks.

@@ -37,26 +37,29 @@ bool namesPlainly(Words words, std::string_view name) {
   return false;
 }
 
-std::string testOf(Words words, const Emptiness::Argument& known, std::size_t axis) {
+std::string testOf(Words words, Emptiness::Argument known, std::size_t axis) {
   words = withoutParentheses(words);
   const std::size_t open = textAt(words, 0) == "dim3" ? 1 : 0;
   const bool listed = (open == 1 || textAt(words, 0) == "{") && skip(words, open) == words.size();
   const std::vector<Words> parts = listed ? split(inside(words, open)) : std::vector<Words>{};
+  if (listed) known.shape = Emptiness::Shape::Unknown;
   if (parts.size() == 1) return testOf(parts[0], known, axis);
   if (axis < parts.size()) words = withoutParentheses(parts[axis]);
   if (namesPlainly(words, known.extents[axis])) return known.extents[axis] + " > 0";
 
   const std::string text = spelled(words);
-  const bool named = words.size() == 1;
   const bool floats = std::ranges::any_of(words, [](const Word& word) {
     return isOneOf(word.text, {"float", "double"}) ||
            (word.text.size() > 1 && word.text.find('.') != std::string::npos);
   });
   const bool loose = hasOperator(words, {"?", "<", ">", "&", "|", "^", "&&", "||", "==", "!=", "<=", ">="});
-  if (axis < parts.size() || (named && known.shape == Emptiness::Shape::Integer) ||
-      (hasOperator(words, {"+", "-", "*", "/", "%"}) && !mentions(words, "?")))
-    return fmt::format(fmt::runtime(loose ? "({}) {}" : "{} {}"), text, floats ? ">= 1" : "> 0");
-  return fmt::format(fmt::runtime(named && known.shape == Emptiness::Shape::Dim3 ? "{}.{} > 0" : "dim3({}).{} > 0"),
+  if (axis < parts.size() || known.shape == Emptiness::Shape::Integer ||
+      (known.shape != Emptiness::Shape::Dim3 && hasOperator(words, {"+", "-", "*", "/", "%"}) && !mentions(words, "?")))
+    return fmt::format(fmt::runtime(loose ? "({}) {}" : "{} {}"), text,
+                       floats && known.shape != Emptiness::Shape::Integer ? ">= 1" : "> 0");
+  return fmt::format(fmt::runtime(known.shape == Emptiness::Shape::Dim3 && !loose && words[0] != "*"
+                                      ? "{}.{} > 0"
+                                      : "dim3({}).{} > 0"),
                      text, gpu::kAxisNames[axis]);
 }
 

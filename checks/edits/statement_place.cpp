@@ -47,8 +47,10 @@ bool neverThrows(Words head) {
 bool isParallelMacro(const VisibleText& text, Words code, std::size_t index) {
   const auto pragma = [](const Word& word) { return word.text.starts_with("\"omp") || word == "omp"; };
   if (code[index] == "_Pragma") return std::ranges::any_of(inside(code, index + 1), pragma);
-  return code[index].isName && code[index].text.find("OMP") != std::string_view::npos &&
-         !text.find(code[index].text).empty();
+  const bool shouts = code[index].isName && code[index].text.find("OMP") != std::string_view::npos;
+  return shouts && std::ranges::any_of(text.find(code[index].text), [&](const VisibleText::Found& each) {
+           return mentions(each.definition->body, "_Pragma") || std::ranges::any_of(each.definition->body, pragma);
+         });
 }
 
 } // namespace

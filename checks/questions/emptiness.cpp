@@ -17,6 +17,7 @@ bool canBeZero(LaunchView& launch, TermId size) {
   return !prover.findQuickly(goal, launch.reached).refuted();
 }
 
+/// In a template without arguments, only the value of a local variable tells.
 Emptiness::Shape shapeOf(LaunchView& launch, std::string_view written) {
   for (const auto& [name, value] : launch.locals()) {
     if (name != written) continue;
@@ -34,7 +35,9 @@ std::optional<Emptiness> emptinessOf(LaunchView& launch, bool anyCaller) {
   bool any = false;
   for (std::size_t which = 0; which < result.arguments.size(); ++which) {
     Emptiness::Argument& argument = result.arguments[which];
-    argument.shape = shapeOf(launch, (*launch.execution.site).text[which]);
+    const ir::Site& site = *launch.execution.site;
+    argument.shape =
+        site.shapes[which] != Emptiness::Shape::Unknown ? site.shapes[which] : shapeOf(launch, site.text[which]);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const Dimension& dimension = (which == 0 ? launch.grid : launch.block)[axis];
       // One that is always 0 is a fault, which the check is there to show.
