@@ -1,4 +1,5 @@
 #include "checks/questions/guards.h"
+#include "checks/questions/inputs.h"
 
 namespace warplint::checks {
 namespace {
@@ -55,11 +56,14 @@ bool reportIdleAxis(LaunchContext& context, std::size_t axis) {
   return true;
 }
 
-bool coversAnExtent(LaunchView& launch, std::size_t axis) {
-  Terms& terms = launch.terms;
+/// An example with several blocks, if the grid is counted for some data or grows with a size that the kernel walks.
+LaunchView* withSeveralBlocks(LaunchView& launch, const Access& write, std::size_t axis) {
   const auto count = launch.explainer().quotient(launch.grid[axis].traced);
-  return count && terms.same(count->divisor, launch.block[axis].traced) &&
-         launch.find({terms.less(terms.constant(1), terms.bare(launch.grid[axis].value))}).found();
+  const std::vector<TermId> sizes = launch.inputsOf(launch.grid[axis].value);
+  const bool forData = (count && launch.terms.same(count->divisor, launch.block[axis].traced)) ||
+                       std::ranges::find_first_of(sizes, launch.inputsOf(write.guard)) != sizes.end();
+  LaunchView* example = forData ? launch.withExample(launch.sizeInputs(), kOddSizes) : nullptr;
+  return example != nullptr && example->configuration.grid.axes[axis] > 1 ? example : nullptr;
 }
 
 void reportUnreadAxis(LaunchContext& context) {
@@ -76,14 +80,15 @@ void reportUnreadAxis(LaunchContext& context) {
     const auto blocks = launch.configuration.grid.axes[axis];
     const auto threads = launch.configuration.block.axes[axis];
     const bool ofBlock = threads > 1 && (launch.trace->reads & cuda::threadBits(axis)) == 0;
-    if (!ofBlock &&
-        ((launch.trace->reads & cuda::blockBits(axis)) != 0 || !(blocks ? *blocks > 1 : coversAnExtent(launch, axis))))
-      continue;
-    const auto count = ofBlock ? threads : blocks;
+    if (!ofBlock && ((launch.trace->reads & cuda::blockBits(axis)) != 0 || blocks == 1)) continue;
+    const LaunchView* example = ofBlock || blocks ? &launch : withSeveralBlocks(launch, *write, axis);
+    if (example == nullptr) continue;
+    const auto count = ofBlock ? threads : example->configuration.grid.axes[axis];
     context.report(
+        example->exampleFor(launch, {launch.grid[axis].value}),
         fmt::format("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its threads repeat each other's writes",
-                    ofBlock ? "block" : "grid", gpu::kAxisNames[axis],
-                    count ? std::to_string(*count) : "sized for the data", ofBlock ? "threadIdx" : "blockIdx"),
+                    ofBlock ? "block" : "grid", gpu::kAxisNames[axis], count.value_or(0),
+                    ofBlock ? "threadIdx" : "blockIdx"),
         {{write->origin.location(), "they all write here"}});
     return;
   }

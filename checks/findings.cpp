@@ -8,7 +8,7 @@ namespace {
 
 Finding findingOf(const Claim& claim, const Launch& launch, Editor& editor) {
   Finding finding{.rule = std::string(claim.rule->name),
-                  .severity = claim.rule->severity,
+                  .severity = claim.severity.value_or(claim.rule->severity),
                   .location = launch.location,
                   .message = claim.message,
                   .notes = claim.notes,
@@ -16,7 +16,8 @@ Finding findingOf(const Claim& claim, const Launch& launch, Editor& editor) {
                   .function = launch.function,
                   .kernel = launch.configurations.empty() ? "" : launch.configurations.front().kernel,
                   .blockThreads = claim.blockThreads,
-                  .inMacro = launch.spelled};
+                  .inMacro = launch.spelled,
+                  .witness = claim.witness};
   if (auto note = claim.lastNote ? claim.lastNote(editor, launch) : std::nullopt)
     finding.notes.push_back(std::move(*note));
   return finding;
@@ -41,16 +42,22 @@ std::vector<Finding> merged(std::vector<Finding> findings) {
 } // namespace
 
 std::vector<Finding> findingsOf(const Records& records, const AnalysisSettings& settings, const Sources& sources,
-                                ProjectIndex index) {
+                                ProjectIndex index, const ResourcesOf& resourcesOf) {
   Editor editor(records.launches, sources, std::move(index));
   std::vector<Finding> findings;
+  // Once in each file, so that a file gets the same findings alone as with its tree.
+  std::set<std::tuple<const Rule*, Location, std::string_view>> faultsOfKernels;
   for (const Launch& launch : records.launches) {
     std::set<const Rule*> reported;
-    for (const Claim& claim : launch.claims)
-      if (!reported.contains(claim.rule) && (!claim.onlyIf || claim.onlyIf(launch))) {
-        reported.insert(claim.rule);
-        findings.push_back(findingOf(claim, launch, editor));
-      }
+    for (const Claim& claim : launch.claims) {
+      if (reported.contains(claim.rule) || (claim.onlyIf && !claim.onlyIf(launch))) continue;
+      const auto message = claim.byResources ? claim.byResources(resourcesOf(claim.unit)) : claim.message;
+      if (!message) continue;
+      reported.insert(claim.rule);
+      if (claim.ofKernel && !faultsOfKernels.emplace(claim.rule, claim.place, launch.location.file).second) continue;
+      findings.push_back(findingOf(claim, launch, editor));
+      findings.back().message = *message;
+    }
   }
   for (const Rule* rule : selectedRules(settings))
     if (PrintfContext context(*rule, records.printfs, editor, findings); rule->checkPrintf != nullptr)

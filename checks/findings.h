@@ -8,8 +8,11 @@
 
 namespace warplint::checks {
 
+/// What the compiler says of the kernels of a unit; empty if it cannot compile that.
+using ResourcesOf = std::function<const std::vector<KernelResources>&(const std::string& unit)>;
+
 /// Sorted by place, then rule.
 std::vector<Finding> findingsOf(const Records& records, const AnalysisSettings& settings, const Sources& sources,
-                                ProjectIndex index);
+                                ProjectIndex index, const ResourcesOf& resourcesOf);
 
 } // namespace warplint::checks

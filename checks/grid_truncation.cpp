@@ -1,8 +1,12 @@
-#include "checks/questions/guards.h"
+#include "checks/questions/coverage.h"
+#include "checks/questions/extents.h"
 #include "checks/questions/inputs.h"
 
 namespace warplint::checks {
 namespace {
+
+/// Past what a capped grid of 65,535 large blocks covers.
+const std::vector<std::int64_t> kHugeSizes{70'000'027, 10'007, 401};
 
 std::optional<Fix> roundUp(Editor& editor, const Location& division) {
   const ScannedFile* file = editor.file(division.file);
@@ -25,47 +29,110 @@ bool isTakenUp(LaunchView& launch, const Quotient& count) {
   });
 }
 
-bool reportLeftover(LaunchContext& context, std::size_t axis) {
-  LaunchView& launch = context.launch;
+bool isGuardedByExtent(const CountedAxis& counted, const Access& access) {
+  return std::ranges::any_of(boundsIn(counted.launch.terms, access.guard),
+                             [&](const Bound& each) { return counted.positionsWithin(each) == counted.extent; });
+}
+
+/// Without a guard, something else must show that the kernel is meant for all of the extent.
+bool isMeantForExtent(const CountedAxis& counted, const Access& access) {
+  LaunchView& launch = counted.launch;
+  if (counted.count.roundsUp || counted.count.adjusted || !launch.trace->showsAll() || !access.writes ||
+      access.offset == kNoTerm ||
+      (launch.terms.reads(launch.terms.resolved(access.guard)) & cuda::blockBits(counted.axis)) != 0 ||
+      counted.threadsOfUnit(access.offset) != launch.configuration.block.axes[counted.axis])
+    return false;
+  const std::vector<Room> rooms = roomsOf(launch, access);
+  if (const auto length = rooms.empty() ? std::nullopt : launch.numberOf(rooms.back().length))
+    return *length % counted.extent == 0;
+  return counted.count.raised ||
+         (launch.example.empty() && counted.unit == launch.configuration.block.axes[counted.axis]);
+}
+
+/// Whether one more block would touch an item that no thread of the launch does.
+bool leavesItem(const CountedAxis& counted, const Access& access) {
+  LaunchView& launch = counted.launch;
   Terms& terms = launch.terms;
-  Explainer explainer = launch.explainer();
-  const auto count = explainer.quotient(launch.grid[axis].traced);
-  if (!count || count->adjusted || count->clamped || count->roundsUp) return false;
-  const auto divisor = terms.integerOf(launch.bind(count->divisor));
-  const auto threads = launch.configuration.block.axes[axis];
-  const bool byBlock = divisor && threads ? *threads > 1 && *divisor % *threads == 0
-                                          : !divisor && terms.same(count->divisor, launch.block[axis].traced);
-  if (!byBlock || (launch.trace->reads & cuda::blockBits(axis)) == 0 || stridesAlong(launch, axis)) return false;
+  const auto inNextBlock = [&](TermId term) {
+    return atPosition(launch, term, BuiltinKind::BlockIdx, counted.axis, terms.constant(counted.blocks, Type::U32));
+  };
+  if (!launch.findThreadQuickly({inNextBlock(access.guard)}).found()) return false;
+  if (access.offset == kNoTerm || launch.hasInputs(access.offset)) return true;
+  const Answer next =
+      launch.findThreadQuickly({inNextBlock(access.guard), terms.less(terms.constant(-1), inNextBlock(access.offset))});
+  const auto item =
+      next.witness() != nullptr ? launch.evaluate(inNextBlock(access.offset), *next.witness()) : std::nullopt;
+  return !item || std::ranges::none_of(launch.trace->accesses, [&](const Access& other) {
+    return other.place.object == access.place.object && other.writes == access.writes && other.offset != kNoTerm &&
+           launch.findThread({other.guard, terms.equal(other.offset, terms.constant(*item))}).found();
+  });
+}
 
-  // Where the size is unknown, only a guard shows that the kernel is meant for any size.
+struct Leftover {
+  const Access* access = nullptr;
   bool guarded = false;
-  bool bounded = false;
-  for (const Access& access : launch.trace->accesses)
-    for (const Bound& bound : access.inBlock() ? std::vector<Bound>{} : boundsIn(terms, access.guard)) {
-      bounded = true;
-      guarded |= (terms.reads(bound.index) & cuda::blockBits(axis)) != 0 && terms.same(bound.limit, count->extent);
-    }
-  const auto extent = terms.integerOf(launch.bind(count->extent));
-  if (!guarded && !(extent && divisor == threads && launch.trace->showsAll() && !bounded)) return false;
-  if (isTakenUp(launch, *count) || !leavesRemainder(launch, *count)) return false;
+};
 
-  const std::string size = explainer.render(count->extent, false);
-  Claim& claim = context.report(
-      extent && divisor
-          ? fmt::format("the grid rounds {} / {} down, so the last {} elements get no thread", size, *divisor,
-                        *extent % *divisor)
-          : fmt::format("the grid rounds down, so the last elements get no thread unless {} is a multiple of {}", size,
-                        divisor ? std::to_string(*divisor) : explainer.render(count->divisor, false)));
+void report(LaunchContext& context, const CountedAxis& counted, const Leftover& leftover) {
+  const auto& [access, guarded] = leftover;
+  Terms& terms = context.launch.terms;
+  const Quotient& count = counted.count;
+  Explainer explainer = counted.launch.explainer();
+  const std::string size = explainer.render(count.extent, false);
+  const bool roundsDown = counted.spare() < 0 && -counted.spare() < counted.unit && !count.roundsUp;
+  std::string message =
+      fmt::format("the grid is counted in blocks of {}, but a block covers fewer, so part of {} gets no thread",
+                  counted.unit, size);
+  if (roundsDown)
+    message = fmt::format("the grid rounds {} / {} down, so the last {} no thread", size, counted.unit,
+                          counted.spare() == -1 ? "element gets" : fmt::format("{} elements get", -counted.spare()));
+  else if (counted.spare() < 0)
+    message =
+        fmt::format("the grid is capped at {} blocks and the kernel does not stride, so part of {} gets no thread",
+                    counted.blocks, size);
+  Claim& claim = context.report(counted.inputs(context.launch), message);
   const Location division =
-      terms[count->division].kind == Kind::Div ? terms.origin(count->division).location() : Location{};
-  if (division.valid()) claim.notes.push_back({division, "this division drops the remainder"});
-  if (guarded) claim.fix = [division](Editor& editor, const Launch&) { return roundUp(editor, division); };
+      terms[count.division].kind == Kind::Div ? terms.origin(count.division).location() : Location{};
+  if (!roundsDown) claim.notes.push_back({access->origin.location(), "each thread works here"});
+  if (roundsDown && division.valid()) claim.notes.push_back({division, "this division drops the remainder"});
+  if (roundsDown && guarded)
+    claim.fix = [division](Editor& editor, const Launch&) { return roundUp(editor, division); };
+}
+
+std::optional<Leftover> findLeftover(LaunchContext& context, const CountedAxis& counted) {
+  LaunchView& launch = counted.launch;
+  if (counted.spare() < 0 && isTakenUp(context.launch, counted.count)) return std::nullopt;
+  std::vector<const Access*> candidates;
+  for (const Access& each : launch.trace->accesses)
+    if (!each.inBlock() && isGuardedByExtent(counted, each)) candidates.push_back(&each);
+  const bool guarded = !candidates.empty();
+  for (const Access& each : launch.trace->accesses)
+    if (!guarded && counted.spare() < 0 && !each.inBlock() && isMeantForExtent(counted, each))
+      candidates.push_back(&each);
+  if (candidates.empty()) return std::nullopt;
+  const auto write = std::ranges::find_if(candidates, &Access::writes);
+  const Access& access = write != candidates.end() ? **write : *candidates.front();
+  return leavesItem(counted, access) ? std::optional(Leftover{&access, guarded}) : std::nullopt;
+}
+
+bool reportLeftover(LaunchContext& context, const CountedAxis& counted) {
+  const auto leftover = findLeftover(context, counted);
+  if (!leftover) return false;
+  const auto small = smaller(context.launch, counted);
+  const auto inSmall = small ? findLeftover(context, *small) : std::nullopt;
+  report(context, small && inSmall ? *small : counted, inSmall.value_or(*leftover));
   return true;
 }
 
 void check(LaunchContext& context) {
-  for (std::size_t axis = 0; axis < 3; ++axis)
-    if (reportLeftover(context, axis)) return;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto counted =
+        stridesAlong(context.launch, axis) ? std::nullopt : countedAxis(context.launch, axis, kOddSizes);
+    if (counted && reportLeftover(context, *counted)) return;
+    if (!counted || !counted->count.clamped) continue;
+    if (const auto large = countedAxis(context.launch, axis, kHugeSizes); large && reportLeftover(context, *large))
+      return;
+  }
 }
 
 } // namespace
@@ -73,11 +140,12 @@ void check(LaunchContext& context) {
 extern const Rule kGridTruncation{
     .name = "grid-truncation",
     .severity = Severity::Warning,
-    .summary = "The grid rounds down, so the last elements are never reached",
+    .summary = "The grid is too small, so some elements are never reached",
     .explanation = R"~(`n / 256` leaves up to 255 elements without a thread, and `ceil(n / 256)` on integers rounds
-nothing. The rule is silent if the kernel strides, if the size is known or asserted to divide
-evenly, or if the host computes the remainder to deal with it. For a size that is unknown, the
-kernel must guard by it, which shows that any size is expected.)~",
+nothing. So does a grid that was counted for a larger block, or capped. The rule is silent if the
+kernel strides, if the size is known or asserted to divide evenly, or if the host computes the
+remainder to deal with it. For a size that comes at run time, the code must show that it expects
+any: by a guard in the kernel, by an allocation of that size, or by `max(n / 256, 1)`.)~",
     .fix = R"~(Unsafe. Rounds the division up, if the kernel guards its index.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

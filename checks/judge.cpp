@@ -29,6 +29,9 @@ void noteGaps(LaunchView& launch, Judgement& site) {
     site.someKernelUnread = true;
     if (gap.kind == GapKind::Limit && !site.obstacle) site.obstacle = gap;
   }
+  site.sizesLost |= launch.trace->generic || std::ranges::any_of(launch.grid, [&](const Dimension& each) {
+                      return launch.terms.has(each.value, trait::kGap);
+                    });
   site.someKernelRead |= launch.trace->gaps.empty();
   for (const Dimension& each : launch.block)
     for (const Gap& gap : launch.gapsIn(each.value)) {
@@ -61,7 +64,7 @@ bool mayBeForOtherGpu(const LaunchView& launch) {
          launch.hasChoices();
 }
 
-void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, Judgement& site) {
+void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, const Habits& habits, Judgement& site) {
   const std::size_t before = site.claims.size();
   const bool familiar = isFamiliar(launch, site);
   if (familiar) site.gaps.insert({GapKind::Limit, "its kernel gets too many different arguments to judge each"});
@@ -72,10 +75,10 @@ void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, Judgeme
   for (const bool rootCauses : {true, false})
     for (const Rule* rule : rules) {
       // A few claims let a fix serve each configuration, and more would say nothing new.
-      if (rule->rootCause != rootCauses ||
-          (!rootCauses && std::ranges::count(site.claims, rule, &Claim::rule) >= kClaimsKept))
+      const auto stands = [&](const Claim& each) { return each.rule == rule && !each.byResources; };
+      if (rule->rootCause != rootCauses || (!rootCauses && std::ranges::count_if(site.claims, stands) >= kClaimsKept))
         continue;
-      LaunchContext context(*rule, launch, site.claims);
+      LaunchContext context(*rule, launch, habits, site);
       if (rule->checkLaunch != nullptr) rule->checkLaunch(context);
       if (rule->checkKernel != nullptr && !launch.configuration.refused() && !familiar &&
           !(mismatched && rule->severity == Severity::Error))
@@ -84,10 +87,10 @@ void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, Judgeme
     }
 }
 
-void judgeView(LaunchView& launch, const std::vector<const Rule*>& rules, Judgement& site) {
+void judgeView(LaunchView& launch, const std::vector<const Rule*>& rules, const Habits& habits, Judgement& site) {
   const Configuration& given = launch.configuration;
   const std::size_t before = site.claims.size();
-  askAbout(launch, rules, site);
+  askAbout(launch, rules, habits, site);
   // Most views say nothing new, and for those it does not matter whether they can occur.
   const auto isDerived = [&](const Dimension& each) { return launch.terms.plain(each.traced) != each.value; };
   const bool newBlock = given.block.known() && std::ranges::any_of(launch.block, isDerived) &&
@@ -103,7 +106,7 @@ void judgeView(LaunchView& launch, const std::vector<const Rule*>& rules, Judgem
       site.configurations.push_back({{.kernel = given.kernel}});
       return noteGaps(launch, site);
     }
-    askAbout(launch, rules, site);
+    askAbout(launch, rules, habits, site);
   }
   site.reached = true;
   site.configurations.push_back({given, launch.kernel, proposeResize(launch)});
@@ -157,7 +160,7 @@ void judgeDuties(cuda::HostView& host, Judgements& sites) {
 
 } // namespace
 
-Judgements judge(cuda::HostView& host, const ir::Unit* focus) {
+Judgements judge(cuda::HostView& host, const ir::Unit* focus, const Habits& habits) {
   const std::vector<const Rule*> rules = selectedRules(host.settings);
   Judgements sites;
   const std::set<cuda::SiteRef> unchecked = host.entry.unit == focus ? mayBeUnchecked(host) : std::set<cuda::SiteRef>{};
@@ -165,7 +168,7 @@ Judgements judge(cuda::HostView& host, const ir::Unit* focus) {
       host, [&](cuda::SiteRef site) { return site.unit == focus; },
       [&](LaunchView& launch) {
         const cuda::SiteRef site = launch.execution.site;
-        judgeView(launch, rules, sites[site]);
+        judgeView(launch, rules, habits, sites[site]);
         if (unchecked.contains(site))
           sites[site].absorb({.emptiness = emptinessOf(launch, host.unjudged.contains(site))});
       });

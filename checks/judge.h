@@ -7,6 +7,6 @@
 namespace warplint::checks {
 
 /// For each launch of `focus` that the run reached, or may have reached in code that it skipped.
-std::map<cuda::SiteRef, Judgement> judge(cuda::HostView& host, const ir::Unit* focus);
+std::map<cuda::SiteRef, Judgement> judge(cuda::HostView& host, const ir::Unit* focus, const Habits& habits);
 
 } // namespace warplint::checks

@@ -25,9 +25,9 @@ void Judgement::absorb(Judgement other) {
   std::ranges::move(other.claims, std::back_inserter(claims));
   gaps.merge(other.gaps);
   everyConfiguration &= other.everyConfiguration;
-  for (const auto flag :
-       {&Judgement::reached, &Judgement::captured, &Judgement::besideCapture, &Judgement::waitMayHang,
-        &Judgement::inLoop, &Judgement::someKernelRead, &Judgement::someKernelUnread, &Judgement::kernelUnknown})
+  for (const auto flag : {&Judgement::reached, &Judgement::captured, &Judgement::besideCapture, &Judgement::waitMayHang,
+                          &Judgement::inLoop, &Judgement::sizesLost, &Judgement::someKernelRead,
+                          &Judgement::someKernelUnread, &Judgement::kernelUnknown})
     this->*flag |= other.*flag;
   for (const auto& [own, added] : {std::pair(&check, &other.check), std::pair(&wait, &other.wait)}) {
     own->missed |= added->missed;
@@ -36,6 +36,10 @@ void Judgement::absorb(Judgement other) {
   }
   if (!obstacle) obstacle = std::move(other.obstacle);
   if (!cutOff) cutOff = std::move(other.cutOff);
+}
+
+bool Launch::hasClaim(std::string_view rule) const {
+  return std::ranges::any_of(claims, [&](const Claim& each) { return each.rule->name == rule; });
 }
 
 } // namespace warplint::checks

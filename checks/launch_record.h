@@ -5,6 +5,7 @@
 #include "model/configuration.h"
 #include "model/gap.h"
 #include "model/printf_call.h"
+#include "model/project_facts.h"
 #include "model/rule.h"
 
 #include <functional>
@@ -69,6 +70,10 @@ struct Claim {
   std::uint32_t blockThreads = 0;
   bool needsErrorFlow = false; ///< Its fix looks at Judgement::errors, which takes a run of its own.
   bool unlessCalled = false;   ///< A caller may yet make up for it, and the caller's run then decides.
+  bool restsOnInputs = false;  ///< Callers in other files may keep to inputs that work, and their runs then decide.
+  bool ofKernel = false;       ///< It is a fault of the kernel at `place`, whichever launch shows it.
+  std::optional<Severity> severity; ///< Where it is not the rule's.
+  std::vector<Input> witness;
   /// For a fix that must serve all of the rule's claims on the launch.
   Location place;
   std::int64_t amount = 0;
@@ -77,6 +82,9 @@ struct Claim {
   std::function<bool(const Launch&)> onlyIf;
   std::function<std::optional<Fix>(Editor&, const Launch&)> fix;
   std::function<std::optional<Note>(Editor&, const Launch&)> lastNote;
+  /// Set if the claim waits for the compiler's word on `unit`. Gives the message, or nothing if there is no fault.
+  std::function<std::optional<std::string>(const std::vector<KernelResources>&)> byResources;
+  std::string unit;
 };
 
 /// What became of the check or the wait that a launch is owed.
@@ -105,6 +113,8 @@ struct Judgement {
   bool inLoop = false;
   bool someKernelRead = false;
   bool someKernelUnread = false;
+  bool asksCallers = false;   ///< A rule wants to see it from the callers in other files.
+  bool sizesLost = false;     ///< The way to it hid what its sizes are computed from.
   bool kernelUnknown = false; ///< It comes through a pointer, which a caller may know.
 
   void absorb(Judgement other);
@@ -133,6 +143,8 @@ struct Launch : Judgement {
   bool argumentsAct = false;    ///< Skipping it would skip what they do.
   bool resultDiscarded = false; ///< A caller of its function ignores what that returns.
   std::shared_ptr<const Surroundings> surroundings;
+
+  [[nodiscard]] bool hasClaim(std::string_view rule) const;
 };
 
 struct Records {

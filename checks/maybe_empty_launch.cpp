@@ -14,15 +14,31 @@ std::optional<Fix> skipUnless(Editor& editor, const Launch& site, const std::str
 bool reportEmpty(LaunchContext& context, const Dimension& dimension, const char* kind, std::size_t axis) {
   LaunchView& launch = context.launch;
   Terms& terms = launch.terms;
-  if (!someInputGives(launch, dimension.value, terms.equal(dimension.value, terms.constant(0)), gpu::kMaxThreads))
-    return false;
+  if (terms.integerOf(dimension.value)) return false;
   Explainer explainer = launch.explainer();
   const auto count = explainer.quotient(dimension.traced);
+  const Conditions empty{terms.equal(dimension.value, terms.constant(0))};
+  // A quotient that is 0 for a small count above 0.
+  const bool roundsDown = count && !count->roundsUp && !count->adjusted && launch.numberOf(count->divisor);
+  auto inputs = roundsDown ? inputsThatGive(launch, dimension.value,
+                                            {empty[0], terms.less(terms.constant(0), launch.bind(count->extent))}, 1,
+                                            gpu::kMaxThreads)
+                           : std::nullopt;
+  const bool ordinary = inputs.has_value();
+  if (!ordinary && context.judgesEveryInput())
+    inputs = inputsThatGive(launch, dimension.value, empty, 0, gpu::kMaxThreads);
+  if (!inputs) return false;
   const TermId cause = count && count->roundsUp ? count->extent : dimension.traced;
-  Claim& claim =
-      context.report(fmt::format("the launch fails when {} == 0 ({}.{})",
-                                 explainer.render(cause, cause == dimension.traced), kind, gpu::kAxisNames[axis]),
-                     {refusalNote()});
+  Claim& claim = context.report(
+      *inputs, fmt::format("{}.{} is 0, and the launch is refused", kind, gpu::kAxisNames[axis]), {refusalNote()});
+  if (ordinary) {
+    // Skipping the launch would hide that those items get no thread.
+    claim.onlyIf = [](const Launch& site) {
+      return std::ranges::none_of(
+          site.claims, [](const Claim& each) { return each.rule->name == "grid-truncation" && each.restsOnInputs; });
+    };
+    return true;
+  }
   const std::string_view name = explainer.nameOf(cause);
   if (std::ranges::any_of(launch.locals(),
                           [&](const auto& local) { return local.first == name && terms.same(local.second, cause); }))
@@ -49,8 +65,12 @@ extern const Rule kMaybeEmptyLaunch{
     .summary = "The launch fails on empty input",
     .explanation =
         R"~(A grid computed from a size is 0 when the size is, and CUDA refuses the launch. The rule names the
-input that does it. A guard, clamp or assertion on the way silences it.)~",
-    .fix = R"~(Safe. Skips the launch when there is nothing to do, unless its arguments have effects.)~",
+input that does it. A guard, clamp or assertion on the way silences it.
+
+By default it reports a quotient that is 0 for a small count above 0, such as `n / 32`. Selected, it
+also reports sizes of 0.)~",
+    .fix = R"~(Safe. Skips the launch when there is nothing to do, unless its arguments have effects. A quotient
+that rounds down gets no fix.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) data[i] = 0;

@@ -36,19 +36,29 @@ using Judgements = std::map<cuda::SiteRef, Judgement>;
 
 class LaunchContext {
 public:
-  LaunchContext(const Rule& rule, LaunchView& launch, std::vector<Claim>& claims)
-      : launch(launch), rule_(rule), claims_(claims) {}
+  LaunchContext(const Rule& rule, LaunchView& launch, const Habits& habits, Judgement& site)
+      : launch(launch), habits(habits), rule_(rule), site_(site) {}
 
   LaunchView& launch;
+  const Habits& habits;
 
+  /// Whether inputs that are not ordinary count too.
+  [[nodiscard]] bool judgesEveryInput() const { return launch.host.settings.rules.contains(everyInputOf(rule_.name)); }
+  void askCallers() { site_.asksCallers = true; }
   /// The reference lasts until the next report.
   Claim& report(std::string message, std::vector<Note> notes = {}) {
-    return claims_.emplace_back(Claim{&rule_, std::move(message), std::move(notes)});
+    return site_.claims.emplace_back(Claim{&rule_, std::move(message), std::move(notes)});
   }
+  /// For a fault that shows with these values of the inputs, which the message then starts with. Callers get a say.
+  /// Nothing is reported unless the host can get to the launch with them.
+  /// `traced` is a further value in which to look for their names.
+  Claim& report(const Assignment& inputs, const std::string& message, std::vector<Note> notes = {},
+                TermId traced = kNoTerm);
 
 private:
   const Rule& rule_;
-  std::vector<Claim>& claims_;
+  Judgement& site_;
+  Claim withdrawn_;
 };
 
 class HostContext {

@@ -8,7 +8,7 @@
 
 namespace warplint::checks {
 
-/// Core rules first, then field rules, then strict ones.
+/// The core rules come first.
 std::span<const Rule* const> allRules();
 std::vector<const Rule*> selectedRules(const AnalysisSettings& settings);
 

@@ -1,23 +1,7 @@
-#include "checks/rule_context.h"
-
-#include <cctype>
+#include "checks/questions/inputs.h"
 
 namespace warplint::checks {
 namespace {
-
-enum class Meaning : std::uint8_t { Unclear, Threads, Blocks };
-
-Meaning meaningOf(std::string_view name) {
-  std::string lower(name);
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  std::erase(lower, '_');
-  const auto has = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return lower.find(part) != std::string::npos; });
-  };
-  if (has({"thread", "blocksize", "blockdim", "dimblock", "tpb"}) || lower == "block") return Meaning::Threads;
-  return has({"grid", "blocks", "blockcount", "nblock", "numblock", "blocknum"}) ? Meaning::Blocks : Meaning::Unclear;
-}
 
 /// A fixed number of blocks with the threads derived from it is sound, and has the same form. Names tell them apart.
 bool looksSwapped(const LaunchView& launch) {

@@ -5,20 +5,59 @@ namespace warplint::checks {
 namespace {
 
 constexpr std::int64_t kLargestInput = std::int64_t{1} << 30;
+constexpr std::int64_t kOrdinaryRows = std::int64_t{1} << 18;
 
-bool reportExcess(LaunchContext& context, const Dimension& dimension, std::int64_t limit, std::string_view what) {
+struct Limit {
+  Dimension dimension;
+  std::int64_t most = 0;
+  std::string_view what;
+  bool ordinary = true;
+};
+
+/// The size that the user thinks of, and the most that it may be.
+std::pair<TermId, std::int64_t> sizeBehind(LaunchView& launch, const Limit& limit) {
+  Terms& terms = launch.terms;
+  const auto count = launch.explainer().quotient(limit.dimension.traced);
+  const auto unit = count ? launch.numberOf(terms.cast(count->divisor, Type::I64)) : std::nullopt;
+  if (!count || !unit || *unit <= 0 || *unit > kLargestInput) return {limit.dimension.traced, limit.most};
+  // Each way of rounding has its own last size that fits.
+  const TermId extent = terms.exact(launch.bind(terms.cast(count->extent, Type::I64)));
+  for (const std::int64_t most : {(limit.most * *unit) - 1, limit.most * *unit, ((limit.most + 1) * *unit) - 1}) {
+    const TermId fits = terms.negate(terms.less(terms.constant(limit.most), terms.exact(limit.dimension.value)));
+    if (launch.host.memory.prover.find({terms.less(terms.constant(most), extent), fits}, launch.reached).refuted())
+      return {count->extent, most};
+  }
+  return {limit.dimension.traced, limit.most};
+}
+
+bool reportExcess(LaunchContext& context, const Limit& limit) {
   LaunchView& launch = context.launch;
   Terms& terms = launch.terms;
-  if (!someInputGives(launch, dimension.value, terms.less(terms.constant(limit), dimension.value), kLargestInput))
-    return false;
+  const TermId value = limit.dimension.value;
+  if (terms.integerOf(value)) return false;
   Explainer explainer = launch.explainer();
-  TermId size = dimension.traced;
-  if (const auto count = explainer.quotient(size);
-      count && count->roundsUp && !count->adjusted && terms.integerOf(count->divisor)) {
-    size = count->extent;
-    limit *= terms.integerOf(count->divisor).value_or(1);
-  }
-  context.report(fmt::format("the launch fails when {} > {} ({})", explainer.render(size), limit, what),
+  const TermId exceeds = terms.less(terms.constant(limit.most), value);
+  const auto count = explainer.quotient(limit.dimension.traced);
+  const TermId rows = count ? terms.exact(launch.bind(terms.cast(count->extent, Type::I64))) : value;
+  auto inputs =
+      limit.ordinary
+          ? inputsThatGive(launch, value, {exceeds, terms.less(rows, terms.constant(kOrdinaryRows))}, 1, kOrdinaryRows)
+          : std::nullopt;
+  // Who passes a number of threads knows their limit.
+  const auto configures = [&](const auto& input) {
+    const TermId named = explainer.namedInput(input.first, {&limit.dimension.traced, 1});
+    return named == kNoTerm || meaningOf(explainer.spelling(named)) != Meaning::Unclear;
+  };
+  const bool ordinary = inputs && std::ranges::none_of(*inputs, configures);
+  if (!ordinary)
+    inputs = context.judgesEveryInput() ? inputsThatGive(launch, value, {exceeds}, 0, kLargestInput) : std::nullopt;
+  if (!inputs) return false;
+  const auto [size, most] = sizeBehind(launch, limit);
+  const std::string condition = explainer.render(size);
+  context.report(*inputs,
+                 condition.find("run-time value") == std::string::npos
+                     ? fmt::format("the launch is refused; it fails when {} > {} ({})", condition, most, limit.what)
+                     : fmt::format("the launch is refused, as it passes the limit of {} ({})", limit.most, limit.what),
                  {refusalNote()});
   return true;
 }
@@ -35,14 +74,14 @@ void check(LaunchContext& context) {
     threads.value = terms.plain(terms.arithmetic(Kind::Mul, threads.value, each.value, Type::I64));
   }
   const std::int64_t bounds = launch.configuration.maxThreads;
-  if (reportExcess(context, threads, bounds != 0 ? bounds : gpu::kMaxThreads, "threads in a block") ||
-      reportExcess(context, launch.block[2], gpu::kMaxBlock[2], "block.z") ||
-      reportExcess(context, launch.grid[1], gpu::kMaxGrid[1], "grid.y") ||
-      reportExcess(context, launch.grid[2], gpu::kMaxGrid[2], "grid.z"))
+  if (reportExcess(context, {threads, bounds != 0 ? bounds : gpu::kMaxThreads, "threads in a block"}) ||
+      reportExcess(context, {launch.block[2], gpu::kMaxBlock[2], "block.z"}) ||
+      reportExcess(context, {launch.grid[1], gpu::kMaxGrid[1], "grid.y"}) ||
+      reportExcess(context, {launch.grid[2], gpu::kMaxGrid[2], "grid.z"}))
     return;
-  if (const auto allowed = launch.optIn())
-    reportExcess(context, launch.shared, std::max(*allowed, gpu::kDefaultSharedBytes - staticSharedBytes(launch)),
-                 "bytes of shared memory");
+  if (const auto allowed = context.judgesEveryInput() ? launch.optIn() : std::nullopt)
+    reportExcess(context, {launch.shared, std::max(*allowed, gpu::kDefaultSharedBytes - staticSharedBytes(launch)),
+                           "bytes of shared memory", false});
 }
 
 } // namespace
@@ -55,7 +94,10 @@ extern const Rule kUnboundedLaunchSize{
     .explanation =
         R"~(The block, the grid's y or z, or the shared memory grows with a run-time value, and nothing bounds
 it. The rule names the input that breaks the launch. A guard, clamp or assertion on the way, such as
-`TORCH_CHECK(d <= 1024)`, silences it.)~",
+`TORCH_CHECK(d <= 1024)`, silences it, and so do callers that keep within the limit.
+
+By default it reports a block or a grid that fails below 262,144 rows, unless the input is itself a
+number of threads or blocks. Selected, it also reports larger sizes and shared memory.)~",
     .fix = R"~(None. Cap the size and let the kernel stride, or reject the input with a clear error.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) data[i] = 0;

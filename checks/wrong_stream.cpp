@@ -1,16 +1,12 @@
+#include "checks/edits/stream_argument.h"
 #include "checks/rule_context.h"
 
 namespace warplint::checks {
 namespace {
 
 std::optional<Fix> joinStream(Editor& editor, const Launch& launch, const Location& writerStream) {
-  const auto& [grid, block, shared, stream] = launch.arguments;
   const std::string name = editor.text(writerStream);
-  if (name.empty() || !block.valid() || name.find_first_of("[(") != std::string::npos) return std::nullopt;
-  const Location& last = shared.valid() ? shared : block;
-  const Edit edit = stream.valid() ? Edit{stream, name}
-                                   : Edit{{last.file, last.end, last.end}, (shared.valid() ? ", " : ", 0, ") + name};
-  return Fix{fmt::format("launch on '{}'", name), Applicability::Unsafe, {edit}};
+  return name.find_first_of("[(") == std::string::npos ? launchOn(launch, name) : std::nullopt;
 }
 
 bool readsWhatIsWritten(cuda::HostView& host, WorkId reader, WorkId writer) {
@@ -25,13 +21,20 @@ void check(HostContext& context) {
   for (WorkId id = 0; id < host.work.size(); ++id) {
     const cuda::Work& reader = host.work[id];
     for (const WorkId earlier : reader.earlier) {
-      if (!reader.isLaunch || !context.isOpen(reader.site)) break;
       const cuda::Work& writer = host.work[earlier];
+      if (reader.isLaunch ? !context.isOpen(reader.site) : !writer.isLaunch || !context.isOpen(writer.site)) continue;
       const cuda::Coverage ordered =
           host.queues.covers(reader.state, reader.ticket.stream, writer.ticket, reader.ticket.number);
-      if (ordered.maybe || host.terms.isTrue(ordered.surely) || !readsWhatIsWritten(host, id, earlier) ||
+      const bool unknown =
+          ordered.maybe && !host.queues.areApart(reader.ticket.stream, writer.ticket, reader.ticket.number);
+      if (unknown || host.terms.isTrue(ordered.surely) || !readsWhatIsWritten(host, id, earlier) ||
           !host.stillOwed({{}, reader.state}, Ledger::Running, earlier, {host.terms.negate(ordered.surely)}).found())
         continue;
+      if (!reader.isLaunch) {
+        context.report(writer.site, "a copy on another stream reads what the kernel writes, and nothing orders the two",
+                       {{reader.location, "this copy may come first"}});
+        continue;
+      }
       Claim& claim = context.report(
           reader.site, "the kernel reads memory that another stream is writing, and nothing orders the two",
           {{writer.location, fmt::format("this {} writes it on another stream", writer.isLaunch ? "launch" : "call")}});
@@ -51,8 +54,9 @@ extern const Rule kWrongStream{
     .explanation =
         R"~(Work on different streams runs in any order, and a non-blocking stream is not even ordered with the
 default one. The rule reports a launch that reads the very memory that a pending launch, copy or
-memset on another stream writes, with no event or wait between them. Streams of unknown origin are
-not judged.)~",
+memset on another stream writes, with no event or wait between them, and a launch whose result an
+asynchronous copy on another stream reads. Streams of unknown origin are not judged, but PyTorch's
+current stream counts as other than the default one.)~",
     .fix = R"~(Unsafe. Passes the writer's stream to a launch that names none.)~",
     .faulty = R"~(__global__ void put(int* out) { out[threadIdx.x] = 7; }
 __global__ void twice(int* data) { data[threadIdx.x] *= 2; }

@@ -90,10 +90,11 @@ private:
   void addRuleOptions() {
     group_ = "Choosing findings";
     policy::RuleChoice& rules = request_.rules;
-    ruleList("--select", "Run these rules; 'all' includes the strict ones",
+    ruleList("--select", "Run these rules; a name or 'all' also judges inputs that are not ordinary",
              [&rules]() -> policy::RuleSet& { return rules.select ? *rules.select : rules.select.emplace(); });
     ruleList("--extend-select", "Run these rules too", [&rules]() -> policy::RuleSet& { return rules.extendSelect; });
     ruleList("--ignore", "Leave these rules out", [&rules]() -> policy::RuleSet& { return rules.ignore; });
+    flag("--resources", engine_.analysis.resources, "Compile the kernels with the toolkit, to judge their registers");
     option("--baseline", "FILE", "Report only findings that FILE does not list",
            [this](const std::string& file) { request_.baseline = file; });
     flag("--no-baseline", noBaseline_, "Ignore the baseline that the settings name");

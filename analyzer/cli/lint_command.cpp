@@ -30,11 +30,12 @@ public:
     const Sources sources;
     if (!arguments_.fix && !arguments_.diff && arguments_.planFile.empty()) return finish(view(lint(sources), sources));
 
-    const fix::Outcome outcome =
-        fix::applyFixes({.lint = [this](const Sources& texts) { return lint(texts); },
-                         .mayEdit = [this](const std::string& file) { return linter_.mayEdit(file); },
-                         .includeUnsafe = arguments_.unsafeFixes},
-                        sources);
+    const fix::Outcome outcome = fix::applyFixes(
+        {.lint = [this](const Sources& texts) { return lint(texts); },
+         .lintSome = [this](const Sources& texts, const auto& files) { return linter_.lintUnfiltered(texts, files); },
+         .mayEdit = [this](const std::string& file) { return linter_.mayEdit(file); },
+         .includeUnsafe = arguments_.unsafeFixes},
+        sources);
     const Sources fixedSources(outcome.overlay);
     for (const fix::DroppedFix& dropped : outcome.dropped)
       printTrouble("note", fmt::format("{}: the fix for {} was left out: {}",

@@ -88,7 +88,8 @@ TermId HostModel::allocate(const Effect& effect, const ir::Function& callee, con
   const TermId pointer = memory_.allocate({.storage = effect.space == Space::Host ? Storage::Heap : Storage::Allocated,
                                            .origin = {&call.unit, call.node.span, Origin::Role::Text, callee.name},
                                            .bytes = bytesOf(effect, call),
-                                           .space = effect.space});
+                                           .space = effect.space,
+                                           .device = queues_.device(state())});
   if (effect.pooled) pooled_.insert(memory_.place(pointer).object);
   const TermId target = argument(call, effect.target);
   if (target == kNoTerm) return pointer;
@@ -144,6 +145,8 @@ void HostModel::copy(const Effect& effect, const ir::Function& callee, const Cal
     work.footprints = {
         {target.object, kNoTerm, first,
          bytes != kNoTerm ? terms_.plain(terms_.arithmetic(Kind::Add, first, bytes, Type::I64)) : kNoTerm, true}};
+  if (const TermId start = from != kNoTerm && effect.action == Action::Copy ? memory_.byteOffset(source) : kNoTerm)
+    work.footprints.push_back({source.object, kNoTerm, start});
   for (const WorkId each : writers_[source.object])
     if (view_.work[each].site.unit != nullptr) work.site = view_.work[each].site;
   for (const WorkId each : capture_ ? capture_->work : std::vector<WorkId>{})
@@ -194,6 +197,7 @@ TermId HostModel::act(const Effect& effect, const ir::Function& callee, const Ca
     if (target != kNoTerm) memory_.store(state(), target, value);
   };
   const auto setting = [&](const char* name) { return terms_.apply(terms_.key(name), target, Type::Pointer); };
+  if (effect.action >= Action::GetDevice && effect.action <= Action::GuardDevice) queues_.markDeviceChosen(state());
   switch (effect.action) {
   case Action::Enqueue: queues_.enqueue(state(), streamOf(effect, call)); break;
   case Action::Copy:
@@ -237,7 +241,7 @@ TermId HostModel::act(const Effect& effect, const ir::Function& callee, const Ca
   case Action::PointerMode: queues_.setContext(state(), setting("#mode"), source); break;
   case Action::OnStream:
     return terms_.with(terms_.make({.kind = Kind::Zero}), terms_.key(kStreamField), argument(call, effect.stream));
-  case Action::CurrentStream: return terms_.apply(terms_.key("#current stream"), kNoTerm, Type::Pointer);
+  case Action::CurrentStream: return queues_.currentStream();
   case Action::GetDevice: give(queues_.device(state())); break;
   case Action::SetDevice: queues_.setDevice(state(), terms_.bare(source)); break;
   case Action::GuardDevice: queues_.setDevice(state(), terms_.symbol(Type::I32, trait::kNoInput)); break;

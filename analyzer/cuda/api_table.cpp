@@ -215,7 +215,8 @@ constexpr ApiRow kRows[] = {
   {"c10::cuda::stream_synchronize at::cuda::stream_synchronize c10::cuda::CUDAStream.synchronize", {.waits = Wait::Stream, .stream = 0}, Torch},
   {"*::getCurrentCUDAStream", {CurrentStream}, Torch},
   {"c10::cuda::CUDAStream.stream c10::cuda::CUDAStream.operator*", {Unwrap}, Torch},
-  {"c10::cuda::set_device c10::cuda::*Guard.*", {GuardDevice}, Torch},
+  {"c10::cuda::set_device c10::cuda::*Guard.* c10::*DeviceGuard.* c10::*StreamGuard.*", {GuardDevice}, Torch},
+  {"c10::cuda::current_device", {GetDevice}, Torch},
   {"c10::cuda::c10_cuda_check_implementation", {}, Torch},
   {"*Tensor*.item *Tensor*.cpu *Tensor*.equal at::cuda::CUDAEvent.synchronize .item .cpu .synchronize", kUnknown, Torch},
   {"at::*.size* at::*.stride* at::*.numel at::*.dim at::*.ndimension at::*.*size at::*.nbytes at::*.storage* "

@@ -1,5 +1,6 @@
 #include "cuda/host_model.h"
 
+#include "cuda/containers.h"
 #include "symbolic/budget.h"
 
 #include <algorithm>
@@ -127,6 +128,10 @@ TermId HostModel::callNamed(FunctionRef callee, const CallSite& call) {
     return terms_.constant(0, call.node.type);
   }
   const ApiRow* row = callee.hasBody() ? nullptr : rowOf(*callee);
+  if (const TermId result = followContainer(memory_, state(), *callee, call)) {
+    if (row != nullptr) apply(*row, *callee, call);
+    return result;
+  }
   if (row == nullptr) return kNoTerm;
   // The rest first go the way of any unseen call, which invokes callbacks and forgets what they may write.
   const Action action = row->effect.action;
@@ -161,6 +166,7 @@ void HostModel::skipBody(FunctionRef callee, const CallSite& call) {
                     "a call of '{}' was not followed, since the program is too long",
                     {&call.unit, call.node.span, {}, callee->name}};
   const std::uint8_t effects = program_.effects(callee);
+  if ((effects & effect::kModelled) != 0) queues_.markDeviceChosen(state());
   if ((effects & (effect::kMayWait | effect::kCallsUnknown)) != 0) {
     doubtWaits(cause);
     queues_.blur();
@@ -198,6 +204,7 @@ void HostModel::skipUnseen(const ir::Function& function, const CallSite& call) {
   // An undeclared name that makes a statement of its own may be a macro, and hold anything.
   const bool macro = function.provenance == ir::Provenance::Undeclared && call.node.detail == 1 && !function.method &&
                      !function.name.empty() && soundsLikeMacro(function.name);
+  if (macro || has(function.name, "evice") || has(function.name, "uard")) queues_.markDeviceChosen(state());
   if (macro || soundsLikeCheck(function.name))
     doubtChecks({GapKind::UnseenCode,
                  "'{}' may check it, but its definition was not found; if it does, list it under check-wrappers",

@@ -77,6 +77,7 @@ private:
   void absorbEarlier(WorkId id);
   std::vector<TermId> argumentsOf(const CallSite& call, const ir::Function* kernel);
   std::vector<std::pair<TermId, TermId>> storedFor(const std::vector<TermId>& arguments);
+  void noteSurroundings(Execution& execution, const CallSite& call);
   /// What the host knew of memory that the kernel writes no longer holds.
   void forgetResults(const ir::Function* kernel, const KernelTrace* trace, const std::vector<TermId>& arguments);
 

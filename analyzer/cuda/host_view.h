@@ -33,6 +33,14 @@ struct Execution {
   std::vector<Origin> loops; ///< Those that it is in.
   std::vector<Origin> calls; ///< Those that lead to it.
   bool captured = false;
+
+  std::vector<TermId> tracedArguments;
+  bool onDefaultStream = false;
+  /// The nearest stream that a function on the way was given.
+  TermId givenStream = kNoTerm;
+  Origin streamParameter;
+  FunctionRef takesTensors;  ///< The nearest function on the way that does, if there is one.
+  bool deviceChosen = false; ///< Something on the way set or read the current device, or may have.
 };
 
 /// The part of an object that a piece of device work touches.

@@ -1,5 +1,6 @@
 #include "cuda/kernel_trace.h"
 
+#include "cuda/containers.h"
 #include "symbolic/budget.h"
 
 #include <algorithm>
@@ -31,6 +32,22 @@ bool mayReadPosition(const ir::Function& function) {
   return !startsWithAny(name, {"std::", "cuda::std::", "__half", "__nv_", "thrust::complex", "c10::", "at::", "dim3"});
 }
 
+std::optional<Barrier::Scope> barrierIn(const ir::Function& function, bool grouped) {
+  const std::string& name = function.name;
+  if (name.starts_with("__syncthreads") || function.qualified == "cooperative_groups::thread_block::sync")
+    return Barrier::Scope::Block;
+  if (startsWithAny(name, {"__syncwarp", "__shfl", "__ballot", "__any", "__all", "__match", "__reduce", "WARP_"}))
+    return Barrier::Scope::Warp;
+  const bool onlyAsks = startsWithAny(name, {"this_", "thread_rank", "thread_index", "group_", "size", "num_", "meta_",
+                                             "dim_", "tiled_partition", "assembly", "thread_block"}) ||
+                        function.qualified.starts_with("nvcuda");
+  if ((grouped && !onlyAsks) || name.find("wait") != std::string::npos ||
+      startsWithAny(name, {"__threadfence", "__pipeline", "__mbarrier", "__barrier", "__cluster", "arrive",
+                           "memcpy_async", "consumer_", "producer_", "acquire"}))
+    return Barrier::Scope::Unknown;
+  return std::nullopt;
+}
+
 class KernelModel : public symbolic::Model {
 public:
   KernelModel(const Program& program, Memory& memory)
@@ -38,6 +55,7 @@ public:
 
   KernelTrace run(const KernelInput& input) {
     trace_.arguments = input.arguments;
+    trace_.firstTerm = static_cast<TermId>(terms_.size());
     if (!input.kernel.hasBody()) {
       leaveGap(whyUnread(input.kernel, {input.kernel.unit, input.kernel->span}));
       return std::move(trace_);
@@ -59,8 +77,12 @@ public:
   }
 
   TermId load(TermId address, const ir::Unit& unit, const ir::Node& node) override {
+    const std::size_t first = trace_.accesses.size();
     const bool shared = record(address, kNoTerm, false, {&unit, node.span});
-    if (shared && node.op == ir::Op::Load && node.detail != 0) notePoll(address);
+    if (shared && node.op == ir::Op::Load && node.detail != 0) {
+      notePoll(address);
+      for (Access& each : std::span(trace_.accesses).subspan(first)) each.isVolatile = true;
+    }
     const TermId value = memory_.load(interpreter_.state, address, node.type);
     const Kind kind = terms_.plainTerm(value).kind;
     if (!shared || kind == Kind::Constant || kind == Kind::With || symbolic::isAddress(kind)) return value;
@@ -68,6 +90,7 @@ public:
   }
 
   void store(TermId address, TermId value, const ir::Unit& unit, const ir::Node& node) override {
+    if (node.op == ir::Op::Declare) noteWideVariable(value, {&unit, node.span});
     // Another thread may overwrite it at once.
     if (record(address, use(value), true, {&unit, node.span}))
       memory_.forget(interpreter_.state, address, trait::kNoInput);
@@ -78,6 +101,7 @@ public:
   TermId callNamed(FunctionRef callee, const CallSite& call) override {
     if (callee.hasBody()) enter(callee);
     if (callee->provenance != ir::Provenance::Library) return kNoTerm;
+    if (const TermId result = followContainer(memory_, interpreter_.state, *callee, call)) return result;
     const std::string& name = callee->name;
     if ((name.starts_with("atomic") || name.starts_with("gpuAtomic")) && call.arguments.size() >= 2) {
       record(call.arguments[0], use(call.arguments.back()), true, {&call.unit, call.node.span}, true);
@@ -96,6 +120,8 @@ public:
 
   void skipCall(const FunctionRef* callee, const CallSite& call) override {
     const Origin origin{&call.unit, call.node.span};
+    if (callee == nullptr || (*callee)->provenance != ir::Provenance::Library)
+      addBarrier(Barrier::Scope::Unknown, origin);
     if (callee == nullptr)
       return leaveGap({GapKind::UnseenCode,
                        call.node.op == ir::Op::Unknown ? "the kernel has assembly that calls other code"
@@ -106,9 +132,10 @@ public:
     const bool grouped =
         startsWithAny(function.qualified, {"cooperative_groups", "cub::", "nvcuda", "__nvvm", "__builtin_nvvm"});
     if (function.name.starts_with("__sync") || (grouped && function.name == "sync")) {
-      trace_.barriers.push_back({function.name == "__syncwarp", guard(), origin});
+      trace_.collective = true;
       data_ = newData();
     }
+    if (const auto scope = barrierIn(function, grouped)) addBarrier(*scope, origin);
     trace_.usesLibrary |= grouped || mayReadPosition(function);
     if (!call.arguments.empty() && startsWithAny(function.name, {"load", "wait", "__ldcv", "__nanosleep", "operator "}))
       ++polls_;
@@ -121,12 +148,15 @@ public:
     const bool acts = startsWithAny(
         function.name, {"printf", "surf", "__assert", "__trap", "__builtin_trap", "cuda", "malloc", "free"});
     std::uint32_t reads = 0;
+    const std::size_t first = trace_.accesses.size();
     for (std::size_t i = 0; i < call.arguments.size(); ++i) {
       const TermId argument = call.arguments[i];
       reads |= terms_.reads(argument);
       if (!acts && terms_.plainTerm(argument).type == Type::Pointer && !terms_.integerOf(argument))
         record(argument, call.arguments.back(), ((function.writes >> std::min<std::size_t>(i, 63)) & 1U) != 0, origin);
     }
+    for (Access& each : std::span(trace_.accesses).subspan(first))
+      each.presumed = !startsWithAny(function.name, {"__ld", "__st"});
     if (acts) trace_.sideEffects.push_back({reads, guard()});
   }
 
@@ -177,6 +207,7 @@ public:
     loop.summary = summary;
     loop.accesses = {start.accesses, trace_.accesses.size()};
     loop.sideEffects = {start.sideEffects, trace_.sideEffects.size()};
+    loop.tripSteps = {trip.accesses + trip.barriers, trace_.accesses.size() + trace_.barriers.size()};
     loop.remainders = {start.remainders, trace_.remainders.size()};
     trace_.loops.push_back(std::move(loop));
   }
@@ -197,6 +228,20 @@ private:
             trace_.shuffles.size(), trace_.indices.size(),     trace_.loops.size()};
   }
   TermId newData() { return terms_.symbol(Type::Other, trait::kNoInput | trait::kData); }
+
+  void addBarrier(Barrier::Scope scope, const Origin& origin) {
+    trace_.barriers.push_back({scope, guard(), origin, trace_.accesses.size()});
+  }
+
+  void noteWideVariable(TermId value, const Origin& origin) {
+    while (terms_[value].kind == Kind::Named) value = terms_[value].a;
+    const Term widened = terms_[value];
+    const Term narrow = terms_[widened.a];
+    if (widened.kind == Kind::Cast && ir::isInteger(widened.type) && ir::bitsOf(widened.type) == 64 &&
+        ir::bitsOf(narrow.type) == 32 && (narrow.kind <= Kind::Shl || narrow.kind == Kind::Label) &&
+        (terms_.reads(value) & kAnyPosition) != 0)
+      trace_.indices.push_back({widened.a, guard(), origin, true});
+  }
 
   void notePoll(TermId address) {
     const Space space = memory_.object(memory_.place(address).object).space;
@@ -283,9 +328,7 @@ private:
 
 } // namespace
 
-bool KernelTrace::cooperates() const {
-  return collective || !barriers.empty() || std::ranges::any_of(accesses, &Access::inBlock);
-}
+bool KernelTrace::cooperates() const { return collective || std::ranges::any_of(accesses, &Access::inBlock); }
 
 void KernelReader::generalize(KernelInput& input) {
   Terms& terms = memory_.terms;

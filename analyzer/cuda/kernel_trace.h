@@ -18,6 +18,8 @@ struct Access {
   bool atomic = false;
   std::uint32_t interval = 0; ///< How many barriers come before it in the text.
   Origin origin;
+  bool isVolatile = false;
+  bool presumed = false; ///< A library was handed the address, and may not touch it.
 
   [[nodiscard]] bool inBlock() const { return space == Space::Shared || space == Space::DynamicShared; }
 };
@@ -29,9 +31,16 @@ struct SideEffect {
 };
 
 struct Barrier {
-  bool ofWarp = false;
+  enum class Scope : std::uint8_t {
+    Block,
+    Warp,
+    Unknown, ///< Of a group, or in code that was not read. It may be none.
+  };
+
+  Scope scope = Scope::Block;
   TermId guard = kNoTerm;
   Origin origin;
+  std::size_t accessesBefore = 0;
 };
 
 struct Shuffle {
@@ -50,6 +59,7 @@ struct Index {
   TermId value = kNoTerm;
   TermId guard = kNoTerm;
   Origin origin;
+  bool storedWide = false; ///< A variable of 64 bits is given it.
 };
 
 struct Operation {
@@ -72,10 +82,12 @@ struct Loop {
   Range accesses;
   Range sideEffects;
   Range remainders;
+  Range tripSteps; ///< Of the general trip, among the accesses and barriers in their order.
 };
 
 struct KernelTrace {
   std::vector<TermId> arguments;
+  TermId firstTerm = kNoTerm; ///< Older unknowns are the host's, and so the same for every thread.
   std::vector<Access> accesses;
   std::vector<SideEffect> sideEffects;
   std::vector<Barrier> barriers;
@@ -85,7 +97,7 @@ struct KernelTrace {
   std::vector<Loop> loops;
   std::vector<Gap> gaps;
   std::uint32_t reads = 0;     ///< Every builtin variable that it uses.
-  bool collective = false;     ///< Its threads vote, exchange values or fence.
+  bool collective = false;     ///< Its threads meet, vote, exchange values or fence.
   bool usesLibrary = false;    ///< Library code works out the thread's position for itself.
   bool conditional = false;    ///< An #if leaves part of it out.
   bool byArchitecture = false; ///< It is another on other GPUs.

@@ -28,18 +28,14 @@ bool LaunchView::isWrittenInPlace(const Dimension& dimension) const {
 LaunchView::LaunchView(HostView& host, const Execution& execution, const Execution::Values& values,
                        const Conditions& choices, std::unordered_map<TermId, TermId> decided, Assignment witness)
     : host(host), execution(execution), shared{execution.traced[Execution::kShared], values[Execution::kShared]},
-      reached(choices), bound_(std::move(decided)), witness_(std::move(witness)), choices_(choices.size()),
+      reached(choices), decided_(std::move(decided)), witness_(std::move(witness)), choices_(choices.size()),
       kernelTerm_(terms.bare(values[Execution::kKernel])) {
   std::ranges::copy(host.memory.paths.conditions(execution.state.path), std::back_inserter(reached));
   for (std::size_t axis = 0; axis < 3; ++axis) {
     grid[axis] = {execution.traced[Execution::kGrid + axis], values[Execution::kGrid + axis]};
     block[axis] = {execution.traced[Execution::kBlock + axis], values[Execution::kBlock + axis]};
-    configuration.grid.axes[axis] = terms.integerOf(grid[axis].value);
-    configuration.block.axes[axis] = terms.integerOf(block[axis].value);
-    bound_[builtinTerm(terms, BuiltinKind::GridDim, axis)] = grid[axis].value;
-    bound_[builtinTerm(terms, BuiltinKind::BlockDim, axis)] = block[axis].value;
   }
-  configuration.sharedBytes = terms.integerOf(shared.value);
+  bindSizes();
   static const KernelTrace kBehindPointer{.gaps = {{GapKind::UnknownKernel, "its kernel is not known"}}};
   trace = &kBehindPointer;
   if (terms[kernelTerm_].kind != Kind::Function) return;
@@ -49,13 +45,24 @@ LaunchView::LaunchView(HostView& host, const Execution& execution, const Executi
   // The block between the chevrons is then a placeholder.
   for (std::size_t axis = 0; axis < 3 && kernel->fixesBlock; ++axis) {
     const TermId size = terms.symbol(Type::U32, trait::kNoInput);
-    block[axis] = {size, bound_[builtinTerm(terms, BuiltinKind::BlockDim, axis)] = size};
-    configuration.block.axes[axis].reset();
+    block[axis] = {size, size};
+    bindSizes();
   }
   configuration.kernel = kernel->qualified;
   configuration.maxThreads = kernel->maxThreads;
   configuration.bounds = unit->locate(kernel->boundsSpan);
   trace = &host.kernels.read({{unit, index}, execution.arguments, execution.stored}, *execution.site);
+}
+
+void LaunchView::bindSizes() {
+  bound_ = decided_;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    configuration.grid.axes[axis] = terms.integerOf(grid[axis].value);
+    configuration.block.axes[axis] = terms.integerOf(block[axis].value);
+    bound_[builtinTerm(terms, BuiltinKind::GridDim, axis)] = grid[axis].value;
+    bound_[builtinTerm(terms, BuiltinKind::BlockDim, axis)] = block[axis].value;
+  }
+  configuration.sharedBytes = terms.integerOf(shared.value);
 }
 
 Answer LaunchView::confirm() {
@@ -110,6 +117,32 @@ Answer LaunchView::findThread(const Conditions& goal, Threads threads) {
   return answer;
 }
 
+Answer LaunchView::findThreadQuickly(const Conditions& goal, Threads threads) {
+  Conditions parts = threadGoal(goal, threads);
+  Answer answer = host.memory.prover.findQuickly(parts, accepted());
+  if (answer.gap() == nullptr || answer.gap()->kind != GapKind::Undecided) return answer;
+  // What a search does not stumble on lies mostly in the last block, or in its last thread.
+  for (const auto& [kind, extent] : {std::pair(BuiltinKind::BlockIdx, &configuration.grid),
+                                     std::pair(BuiltinKind::ThreadIdx, &configuration.block)}) {
+    std::unordered_map<TermId, TermId> last;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      last[builtinTerm(terms, kind, axis)] = terms.constant(extent->axes[axis].value_or(1) - 1, Type::U32);
+    const std::vector<std::pair<TermId, TermId>> pins(last.begin(), last.end());
+    for (TermId& part : parts) part = terms.rewrite(part, last);
+    for (const auto& [position, value] : std::map(pins.begin(), pins.end()))
+      parts.push_back(terms.equal(position, value));
+    if (Answer atEnd = host.memory.prover.findQuickly(parts, accepted()); atEnd.found()) return atEnd;
+  }
+  return answer;
+}
+
+void LaunchView::shrink(const std::vector<TermId>& inputs, const Conditions& goal, Assignment& witness,
+                        std::int64_t least) {
+  Conditions all = goal;
+  all.insert(all.end(), reached.begin(), reached.end());
+  host.memory.prover.shrink(inputs, all, witness, least);
+}
+
 std::optional<std::int64_t> LaunchView::largest(TermId value, const Conditions& goal, Assignment& witness,
                                                 Threads threads) {
   return host.memory.prover.maximize(bind(value), threadGoal(goal, threads), accepted(), witness);
@@ -139,6 +172,14 @@ std::vector<TermId> LaunchView::inputsOf(TermId term) {
   std::erase_if(inputs, [&](TermId atom) { return !isInput(atom); });
   std::ranges::sort(inputs);
   return inputs;
+}
+
+std::vector<TermId> LaunchView::sizeInputs() {
+  std::set<TermId> all;
+  for (const auto* extent : {&grid, &block})
+    for (const Dimension& each : *extent)
+      for (const TermId atom : inputsOf(each.value)) all.insert(atom);
+  return {all.begin(), all.end()};
 }
 
 std::set<Gap> LaunchView::gapsIn(TermId term) {

@@ -125,6 +125,23 @@ void HostModel::forgetResults(const ir::Function* kernel, const KernelTrace* tra
   }
 }
 
+void HostModel::noteSurroundings(Execution& execution, const CallSite& call) {
+  execution.tracedArguments.assign(call.arguments.begin() + kFirstArgument, call.arguments.end());
+  execution.onDefaultStream = queues_.isDefault(execution.ticket.stream) && terms_.integerOf(call.arguments[4]) == 0 &&
+                              static_cast<LaunchForm>(call.node.detail) != LaunchForm::GraphNode;
+  execution.deviceChosen = queues_.isDeviceChosen(state());
+  for (const auto& [function, locals, site] : interpreter_.frames()) {
+    // The statement that chooses may be among those that did not parse.
+    execution.deviceChosen |= function->damaged;
+    if (function->takesTensors) execution.takesTensors = function;
+    const auto position = static_cast<std::size_t>(function->streamParameter);
+    if (position >= locals.size() || locals[position] == kNoTerm) continue;
+    execution.givenStream = terms_.plain(memory_.load(state(), locals[position], Type::Pointer));
+    execution.streamParameter = {function.unit, function->span, Origin::Role::Parameter,
+                                 function->locals[position].name, &*function};
+  }
+}
+
 TermId HostModel::launch(const CallSite& call) {
   const auto kernel = interpreter_.functionOf(call.arguments[0]);
   const ir::Function* definition = kernel ? &**kernel : nullptr;
@@ -148,6 +165,7 @@ TermId HostModel::launch(const CallSite& call) {
                                               .loops = interpreter_.openLoops(),
                                               .calls = interpreter_.calls()});
   execution.arguments = std::move(arguments);
+  noteSurroundings(execution, call);
   static constexpr std::array kAxes{"x", "y", "z"};
   const std::array dimensions{extents(call.arguments[1]), extents(call.arguments[2])};
   for (std::size_t i = 0; i < Execution::kShared; ++i)

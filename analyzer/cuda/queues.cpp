@@ -108,6 +108,12 @@ Coverage Queues::covers(const State& state, TermId queue, const Ticket& work, st
   return {ordered, !isKnown(queue) || !isKnown(work.stream) || sameDeviceUnknown || isBlurred(work, now)};
 }
 
+bool Queues::areApart(TermId queue, const Ticket& work, std::int64_t now) {
+  const bool mixed =
+      (queue == currentStream() && isDefault(work.stream)) || (isDefault(queue) && work.stream == currentStream());
+  return mixed && !isBlurred(work, now);
+}
+
 Coverage Queues::coversDevice(const State& state, const Ticket& work) {
   const TermId current = device(state);
   const TermId same = terms_.equal(current, work.device);

@@ -32,6 +32,9 @@ public:
     return streams_.contains(stream) && streams_.at(stream).isDefault;
   }
 
+  /// PyTorch's, which may be any stream.
+  TermId currentStream() { return terms_.apply(terms_.key("#current stream"), kNoTerm, Type::Pointer); }
+
   Ticket enqueue(State& state, TermId stream);
   /// The event forgets what it stood for.
   void record(State& state, TermId stream, TermId event);
@@ -41,11 +44,16 @@ public:
   void blur() { blurs_.insert(tickets_); }
   /// `now` is the ticket that `state` belongs to, if the run has gone on since.
   Coverage covers(const State& state, TermId queue, const Ticket& work, std::optional<std::int64_t> now = {});
+  /// Whether one is PyTorch's current stream and the other the default one, which a caller can always set apart.
+  bool areApart(TermId queue, const Ticket& work, std::int64_t now);
   /// Whether the work is on the current device.
   Coverage coversDevice(const State& state, const Ticket& work);
 
   TermId device(const State& state) { return context(state, kNoTerm); }
   void setDevice(State& state, TermId device) { setContext(state, kNoTerm, device); }
+  /// The program has seen to the current device, or unseen code may have.
+  void markDeviceChosen(State& state) { setContext(state, terms_.key("#chosen"), terms_.constant(1, Type::I32)); }
+  bool isDeviceChosen(const State& state) { return terms_.integerOf(context(state, terms_.key("#chosen"))) != 0; }
   /// A setting of a library's handle; 0 if it was never set.
   TermId context(const State& state, TermId key);
   void setContext(State& state, TermId key, TermId value);

@@ -1,5 +1,7 @@
 #include "engine/accounting.h"
 
+#include "engine/resources.h"
+
 #include <fmt/format.h>
 
 namespace warplint::engine {
@@ -36,18 +38,6 @@ std::vector<Location> overlapOf(const std::vector<Location>& first, const std::v
   return both;
 }
 
-std::vector<std::string> flagsOf(const ParseRequest& request) {
-  std::vector<std::string> flags;
-  if (!request.standard.empty())
-    flags.push_back("-std=c" + request.standard.substr(request.standard[0] == 'g' ? 3 : 1));
-  for (const auto* folders : {&request.quoteFolders, &request.includeFolders})
-    for (const std::string& folder : *folders) flags.push_back("-I" + folder);
-  for (const std::string& folder : request.systemFolders) flags.insert(flags.end(), {"-isystem", folder});
-  for (const std::string& file : request.forcedIncludes) flags.insert(flags.end(), {"-include", file});
-  flags.insert(flags.end(), request.macroFlags.begin(), request.macroFlags.end());
-  return flags;
-}
-
 std::string listOf(const std::vector<std::string>& names) {
   constexpr std::size_t shown = 3;
   std::string text = fmt::format("{}", fmt::join(std::span(names).first(std::min(shown, names.size())), ", "));
@@ -79,10 +69,11 @@ public:
     for (const auto& [id, stored] : loader_.loaded()) {
       const ir::Unit& unit = stored->unit;
       if (unit.outcome.failure.empty())
-        report_.units.push_back({unit.request.file, unit.outcome.errors, flagsOf(unit.request)});
+        report_.units.push_back({unit.request.file, unit.outcome.errors, commonFlags(unit.request)});
       else
         report_.failures.push_back({project_.graph().file(id).path, unit.outcome.failure});
     }
+    std::ranges::move(analysis.uncompiled, std::back_inserter(report_.failures));
     addNotices();
     return std::move(report_);
   }

@@ -139,7 +139,7 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
   Freshness freshness(project.graph(), overlay);
   const std::string key = runKey(root, selection, options);
   const bool recordable = options.useCache && overlay.empty();
-  if (recordable)
+  if (recordable && !options.analysis.resources)
     if (auto report = recallRun(run.cache, key, project, freshness)) return std::move(*report);
 
   project::Usage usage(project);
@@ -151,13 +151,17 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
   std::ranges::sort(files);
   // A broken database is an error even where nothing needs parsing.
   for (const project::FileId id : files) project.build().lists(project.graph().file(id).path);
+  if (options.analysis.resources && !files.empty() && compilerIn(project.requestFor(files.front()).toolkit).empty())
+    throw Error("--resources needs a CUDA toolkit with nvcc, and none was found; name one with --cuda-path");
   UnitLoader loader(project, usage.bundles(), options, overlay, run.cache, units, freshness);
-  ProjectCodebase codebase(project, usage, loader);
+  ProjectCodebase codebase(project, usage, loader, run.cache);
   codebase.prepare(files);
   std::vector<project::FileId> mattering = files;
   std::erase_if(mattering, [&](project::FileId id) { return codebase.contexts(id).empty(); });
   const auto link = [&](const std::vector<project::FileId>& some, unsigned jobs) {
-    return link::analyze(codebase, codebase.pathsOf(some), options.analysis, run.sources, jobs);
+    link::Analysis analysis = link::analyze(codebase, codebase.pathsOf(some), options.analysis, run.sources, jobs);
+    analysis.uncompiled = codebase.uncompiled();
+    return analysis;
   };
   Report report = account(analyzeInWorkers(mattering, options, loader, link), files, project, codebase, loader);
   keepWhatCallersCause(report, codebase.pathsOf(launchers));

@@ -13,7 +13,7 @@ struct Message {
   link::Analysis analysis;
   std::vector<LoadedUnit> units;
 
-  auto fields() { return std::tie(analysis.findings, analysis.launches, units); }
+  auto fields() { return std::tie(analysis.findings, analysis.launches, analysis.uncompiled, units); }
 };
 
 WorkerLimits widened(const Limits& limits, std::size_t files, unsigned threads) {
@@ -47,6 +47,7 @@ IsolatedAnalysis run(const Batches& batches, const Options& options, UnitLoader&
   for (link::Analysis& part : parts) {
     std::ranges::move(part.findings, std::back_inserter(result.analysis.findings));
     std::ranges::move(part.launches, std::back_inserter(result.analysis.launches));
+    std::ranges::move(part.uncompiled, std::back_inserter(result.analysis.uncompiled));
   }
   return result;
 }

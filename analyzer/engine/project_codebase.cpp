@@ -12,8 +12,9 @@ project::Name nameInText(std::string_view name) {
 
 } // namespace
 
-ProjectCodebase::ProjectCodebase(project::Project& project, project::Usage& usage, UnitLoader& loader)
-    : project_(project), graph_(project.graph()), usage_(usage), loader_(loader) {
+ProjectCodebase::ProjectCodebase(project::Project& project, project::Usage& usage, UnitLoader& loader,
+                                 const Cache& cache)
+    : project_(project), graph_(project.graph()), usage_(usage), loader_(loader), cache_(cache) {
   for (FileId id = 0; id < graph_.size(); ++id) {
     const project::FileScan& scan = graph_.file(id).scan;
     if (scan.definesMain) foldersWithMain_.insert(project::folderOf(graph_.file(id).path));
@@ -100,6 +101,42 @@ std::string ProjectCodebase::included(const std::string& file, std::string_view 
 std::vector<std::string> ProjectCodebase::includers(const std::string& file) {
   const auto id = graph_.find(file);
   return id ? pathsOf(graph_.includers(*id)) : std::vector{file};
+}
+
+Habits ProjectCodebase::habits() {
+  Habits habits;
+  for (FileId id = 0; id < graph_.size(); ++id) {
+    const project::FileScan& scan = graph_.file(id).scan;
+    const auto hasAny = [](std::span<const project::Name> sorted, std::initializer_list<std::string_view> words) {
+      return std::ranges::any_of(
+          words, [&](std::string_view word) { return project::holds(sorted, project::hashName(word)); });
+    };
+    habits.usesTensors |= hasAny(scan.mentioned, {"data_ptr"});
+    habits.enablesPeerAccess |=
+        hasAny(scan.mentioned, {"cudaDeviceEnablePeerAccess", "cuCtxEnablePeerAccess", "cudaMemPoolSetAccess"});
+    habits.withDeviceGuard += hasAny(scan.mentioned, {"CUDAGuard", "OptionalCUDAGuard", "OptionalDeviceGuard"}) ? 1 : 0;
+    for (const project::Definition& each : scan.definitions) {
+      if (!each.is(project::Definition::Launches) || !each.is(project::Definition::Function) || scan.definesMain)
+        continue;
+      ++habits.launchers;
+      habits.launchersThatSetDevice += hasAny(scan.usesOf(each), {"cudaSetDevice"}) ? 1 : 0;
+    }
+  }
+  return habits;
+}
+
+const std::vector<KernelResources>& ProjectCodebase::resourcesOf(const std::string& unit) {
+  const auto [entry, added] = resources_.try_emplace(unit);
+  if (const auto id = graph_.find(unit); added && id)
+    entry->second = measureResources(*loader_.loaded().at(*id), cache_);
+  return entry->second.kernels;
+}
+
+std::vector<FileFailure> ProjectCodebase::uncompiled() const {
+  std::vector<FileFailure> failures;
+  for (const auto& [unit, resources] : resources_)
+    if (!resources.failure.empty()) failures.push_back({unit, "--resources cannot compile it: " + resources.failure});
+  return failures;
 }
 
 link::UnitTraits ProjectCodebase::traits(const std::string& unit) {

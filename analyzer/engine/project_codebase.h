@@ -1,7 +1,7 @@
 // Answers the linker's questions about a project.
 #pragma once
 
-#include "engine/unit_loader.h"
+#include "engine/resources.h"
 #include "link/codebase.h"
 #include "project/usage.h"
 
@@ -9,7 +9,7 @@ namespace warplint::engine {
 
 class ProjectCodebase final : public link::Codebase {
 public:
-  ProjectCodebase(project::Project& project, project::Usage& usage, UnitLoader& loader);
+  ProjectCodebase(project::Project& project, project::Usage& usage, UnitLoader& loader, const Cache& cache);
 
   /// Loads the contexts of all these files at once, which keeps every worker busy.
   void prepare(const std::vector<project::FileId>& files);
@@ -24,9 +24,13 @@ public:
   bool includes(const std::string& unit, const std::string& header) override;
   std::string included(const std::string& file, std::string_view name) override;
   std::vector<std::string> includers(const std::string& file) override;
+  Habits habits() override;
+  const std::vector<KernelResources>& resourcesOf(const std::string& unit) override;
   link::UnitTraits traits(const std::string& unit) override;
   std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) override;
 
+  /// The units that resourcesOf() could not compile.
+  [[nodiscard]] std::vector<FileFailure> uncompiled() const;
   [[nodiscard]] std::vector<std::string> pathsOf(const std::vector<project::FileId>& ids) const;
 
 private:
@@ -34,6 +38,8 @@ private:
   project::IncludeGraph& graph_;
   project::Usage& usage_;
   UnitLoader& loader_;
+  const Cache& cache_;
+  std::map<std::string, UnitResources> resources_;
   std::map<project::FileId, std::vector<project::FileId>> contexts_;
   std::map<project::Name, std::vector<project::FileId>> callers_;
   std::set<std::string_view> foldersWithMain_;

@@ -152,6 +152,7 @@ NodeId AstLowering::call(const clang::CallExpr& expression) {
   if (const auto node = library ? libraryMethod(expression, *method, *object, arguments) : std::nullopt) return *node;
   passed.push_back(objectAddress(*object));
   pass(library);
+  if (const std::int64_t bytes = library ? bytesOfItems(*method) : 0) passed.push_back(out_.integer(bytes));
   const auto* access = dyn_cast<clang::MemberExpr>(expression.getCallee()->IgnoreParens());
   if (!method->isVirtual() || (access != nullptr && access->hasQualifier())) return direct(expression, *method, passed);
   if (const clang::CXXMethodDecl* exact = method->getDevirtualizedMethod(object, false))

@@ -208,12 +208,27 @@ std::optional<NodeId> AstLowering::libraryMethod(const clang::CallExpr& whole, c
   return std::nullopt;
 }
 
+std::int64_t AstLowering::bytesOfItems(const clang::CXXMethodDecl& method) {
+  const llvm::StringRef name = plainName(&method);
+  if (method.getNumParams() != 0 || (name != "data" && !name.ends_with("data_ptr"))) return 0;
+  clang::QualType item = method.getReturnType()->getPointeeType();
+  if (const auto* wrapper =
+          llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(method.getReturnType()->getAsCXXRecordDecl());
+      plainName(wrapper) == "device_ptr")
+    item = wrapper->getTemplateArgs()[0].getAsType();
+  return item.isNull() || item->isVoidType() ? 0 : out_.sizeOf(item);
+}
+
 std::optional<NodeId> AstLowering::libraryObject(const clang::CXXConstructExpr& expression) {
   const llvm::StringRef record = recordName(expression.getType());
   const Arguments arguments = argumentsOf(expression);
   const bool fromRecord = !arguments.empty() && arguments[0]->getType()->isRecordType();
   if (record == "dim3") return fromRecord ? value(arguments[0]) : out_.dim3(values(arguments));
   if ((record == "function" || isOwner(record)) && !arguments.empty()) return value(arguments[0]);
+  // The sizes in a tensor's shape.
+  if (arguments.size() == 1 && ((record == "__Any" && arguments[0]->getType()->isIntegerType()) ||
+                                (record == "ArrayRef" && bracedList(*arguments[0]) != nullptr)))
+    return value(arguments[0]);
   if (record == "pair" || record == "tuple")
     return arguments.size() == 1 && fromRecord ? value(arguments[0]) : tuple(arguments);
   if (!isHostVector(expression.getType()) || arguments.empty()) return std::nullopt;

@@ -114,6 +114,8 @@ private:
   std::optional<NodeId> libraryFunction(const clang::CallExpr& whole, const clang::FunctionDecl& callee);
   std::optional<NodeId> libraryMethod(const clang::CallExpr& whole, const clang::CXXMethodDecl& callee,
                                       const clang::Expr& object, Arguments arguments);
+  /// Of the memory that data() or data_ptr() gives, for the model as a last argument; 0 for any other method.
+  std::int64_t bytesOfItems(const clang::CXXMethodDecl& method);
   std::optional<NodeId> libraryObject(const clang::CXXConstructExpr& expression);
   std::optional<NodeId> makeOwner(const clang::CallExpr& whole, const clang::FunctionDecl& callee);
   NodeId tuple(Arguments parts);

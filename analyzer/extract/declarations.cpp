@@ -74,6 +74,36 @@ std::uint64_t writtenArguments(const FunctionDecl& declaration) {
   return mask;
 }
 
+void noteParameters(const FunctionDecl& declaration, ir::Function& function) {
+  for (const clang::ParmVarDecl* parameter : llvm::reverse(declaration.parameters())) {
+    const clang::QualType type = parameter->getType().getNonReferenceType().getCanonicalType().getUnqualifiedType();
+    if (parameter->isInvalidDecl() || (!type->isRecordType() && !type->isPointerType())) continue;
+    const std::string name = type.getAsString(declaration.getASTContext().getPrintingPolicy());
+    function.takesTensors |=
+        llvm::StringRef(name).ends_with("at::Tensor") || name.find("at::Tensor>") != std::string::npos;
+    if (name == "CUstream_st *" && !plainName(parameter).empty() && !parameter->getType()->isReferenceType())
+      function.streamParameter =
+          static_cast<std::int32_t>(parameter->getFunctionScopeIndex() + (function.method ? 1 : 0));
+  }
+}
+
+std::string templateArgumentsOf(const FunctionDecl& declaration) {
+  const clang::TemplateArgumentList* arguments = declaration.getTemplateSpecializationArgs();
+  if (arguments == nullptr) return "";
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  for (const clang::TemplateArgument& whole : arguments->asArray())
+    for (const clang::TemplateArgument& each :
+         whole.getKind() == clang::TemplateArgument::Pack ? whole.pack_elements() : llvm::ArrayRef(whole)) {
+      out << (text.empty() ? "<" : ", ");
+      if (each.getKind() == clang::TemplateArgument::Integral)
+        out << each.getAsIntegral();
+      else
+        each.print(declaration.getASTContext().getPrintingPolicy(), out, false);
+    }
+  return text + '>';
+}
+
 bool overlaps(ir::Span outer, ir::Span inner) {
   return inner.file == outer.file && outer.begin <= inner.begin && inner.begin < outer.end;
 }
@@ -191,6 +221,8 @@ ir::Function Declarations::describe(const FunctionDecl& declaration) {
   function.overrides = method != nullptr && method->size_overridden_methods() != 0;
   function.conditional = llvm::any_of(inactive_, [&](ir::Span skipped) { return overlaps(function.span, skipped); });
   readLaunchBounds(declaration, function);
+  if (function.kernel) function.templateArguments = templateArgumentsOf(declaration);
+  if (!function.deviceOnly) noteParameters(declaration, function);
   for (const auto* note : pattern.getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>()) {
     function.fixesBlock |= note->getAnnotation() == "block size";
     function.clustered |= note->getAnnotation() == "cluster";

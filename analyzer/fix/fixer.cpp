@@ -146,7 +146,7 @@ private:
     return batch_;
   }
 
-  [[nodiscard]] Trial attempt(Batch batch) const {
+  [[nodiscard]] Trial attempt(Batch batch, const std::vector<std::string>& files = {}) const {
     Trial trial;
     std::sort(batch.begin(), batch.end());
     for (const std::size_t i : batch) trial.edits.add(fixOf(i));
@@ -154,32 +154,39 @@ private:
     for (const std::string& file : trial.edits.files())
       overlay[file] = trial.edits.apply(file, sources_.find(file)->text());
     trial.sources = std::make_shared<const Sources>(std::move(overlay));
-    trial.report = request_.lint(*trial.sources);
+    trial.report = files.empty() ? request_.lint(*trial.sources) : request_.lintSome(*trial.sources, files);
     return trial;
   }
 
-  /// Rejects at least one fix of the batch. Those that edit a harmed file are tried first, which saves most lints.
+  /// Rejects at least one fix of the batch. Each harmed file is first tried alone, with the fixes that edit it.
   void blame(const Harm& harm) {
-    Batch suspects;
-    for (const std::size_t i : batch_) {
-      const std::vector<Edit>& edits = fixOf(i).edits;
-      if (std::any_of(edits.begin(), edits.end(), [&](const Edit& edit) { return harm.contains(edit.range.file); }))
-        suspects.push_back(i);
-    }
     const std::size_t rejectedBefore = rejected_.size();
+    for (const auto& [file, reason] : harm) {
+      Batch suspects;
+      for (const std::size_t i : batch_)
+        if (std::ranges::any_of(fixOf(i).edits,
+                                [&, &harmed = file](const Edit& edit) { return edit.range.file == harmed; }))
+          suspects.push_back(i);
+      if (suspects.empty()) continue;
+      const std::vector<std::string> files = request_.lintSome ? std::vector{file} : std::vector<std::string>{};
+      Batch harmless;
+      sift({files, files.empty() ? report_ : request_.lintSome(sources_, files)}, harmless, suspects, {});
+    }
     Batch harmless;
-    if (!suspects.empty() && suspects != batch_) sift(harmless, suspects, {});
-    if (rejected_.size() != rejectedBefore) return;
-    harmless.clear();
-    sift(harmless, batch_, harm);
+    if (rejected_.size() == rejectedBefore) sift({{}, report_}, harmless, batch_, harm);
   }
+
+  struct Scope {
+    std::vector<std::string> files; ///< Empty for all.
+    const Report& before;
+  };
 
   /// Moves each of `suspects` to `harmless` or rejects it, by halves. `harm` is what they do together, if that is
   /// known.
-  void sift(Batch& harmless, std::span<const std::size_t> suspects, Harm harm) {
+  void sift(const Scope& scope, Batch& harmless, std::span<const std::size_t> suspects, Harm harm) {
     Batch together = harmless;
     together.insert(together.end(), suspects.begin(), suspects.end());
-    if (harm.empty()) harm = harmOf(report_, attempt(together));
+    if (harm.empty()) harm = harmOf(scope.before, attempt(together, scope.files));
     if (harm.empty()) {
       harmless = std::move(together);
     } else if (suspects.size() == 1) {
@@ -187,8 +194,8 @@ private:
     } else {
       const std::size_t half = suspects.size() / 2;
       const std::size_t rejectedBefore = rejected_.size();
-      sift(harmless, suspects.first(half), {});
-      sift(harmless, suspects.subspan(half), rejected_.size() == rejectedBefore ? harm : Harm());
+      sift(scope, harmless, suspects.first(half), {});
+      sift(scope, harmless, suspects.subspan(half), rejected_.size() == rejectedBefore ? harm : Harm());
     }
   }
 

@@ -37,6 +37,8 @@ struct Outcome {
 struct Request {
   /// Lints the given texts, and returns only findings that may be fixed or shown.
   std::function<Report(const Sources&)> lint;
+  /// Likewise for some files only, which is quicker. It may be empty.
+  std::function<Report(const Sources&, const std::vector<std::string>& files)> lintSome;
   /// Whether a file below the report's root may be edited; empty to allow all.
   std::function<bool(const std::string& file)> mayEdit;
   bool includeUnsafe = false;

@@ -22,8 +22,9 @@ checks::ProjectIndex indexOf(Codebase& codebase) {
 
 Analysis analyze(Codebase& codebase, const std::vector<std::string>& files, const AnalysisSettings& settings,
                  const Sources& sources, unsigned jobs) {
-  const checks::Records records = Exploration(codebase, settings, jobs).explore(files);
-  Analysis analysis{.findings = checks::findingsOf(records, settings, sources, indexOf(codebase))};
+  const checks::Records records = Exploration(codebase, settings, sources, jobs).explore(files);
+  Analysis analysis{.findings = checks::findingsOf(records, settings, sources, indexOf(codebase),
+                                                   std::bind_front(&Codebase::resourcesOf, &codebase))};
   std::ranges::transform(records.launches, std::back_inserter(analysis.launches), summarize);
   return analysis;
 }

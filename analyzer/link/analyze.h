@@ -10,6 +10,7 @@ namespace warplint::link {
 struct Analysis {
   std::vector<Finding> findings;
   std::vector<LaunchSummary> launches;
+  std::vector<FileFailure> uncompiled; ///< By the toolkit, for --resources.
 };
 
 /// Follows the launches of `files` through the project and runs the rules on them. Both lists are sorted by place.

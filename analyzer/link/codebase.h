@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/ir.h"
+#include "model/project_facts.h"
 
 #include <memory>
 #include <string>
@@ -46,6 +47,9 @@ public:
   virtual std::string included(const std::string& file, std::string_view name) = 0;
   /// The file and all that include it, directly or not.
   virtual std::vector<std::string> includers(const std::string& file) = 0;
+  virtual Habits habits() = 0;
+  /// Compiles the unit with the toolkit. Empty if that fails.
+  virtual const std::vector<KernelResources>& resourcesOf(const std::string& unit) = 0;
   virtual UnitTraits traits(const std::string& unit) = 0;
   /// One result for each unit, never null: parsed in parallel, or taken from the cache.
   virtual std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) = 0;

@@ -21,6 +21,10 @@ bool dependsOnCaller(const Judgement& launch) {
          std::ranges::any_of(launch.configurations, [](const Configuration& each) { return !each.block.known(); });
 }
 
+bool dependsOnInputs(const Judgement& launch) {
+  return launch.asksCallers || std::ranges::any_of(launch.claims, &checks::Claim::restsOnInputs);
+}
+
 /// Takes out what only holds if no caller makes up for it.
 Judgement takeLastWord(Judgement& launch) {
   Judgement taken{.check = std::exchange(launch.check, {})};
@@ -102,7 +106,7 @@ void Exploration::addEntries(FunctionRef function, const Sites& sites, Tasks& ta
 
 Exploration::Open Exploration::openFor(FunctionRef entry, SiteRef site) const {
   const auto found = open_.find({entry, site});
-  return found != open_.end() ? found->second : Open{true, true, true};
+  return found != open_.end() ? found->second : Open{true, true, true, true};
 }
 
 RunRequest Exploration::requestFor(FunctionRef entry, SiteRef site) const {
@@ -123,6 +127,7 @@ void Exploration::addCaller(FunctionRef caller, const Sites& sites, FunctionRef 
       Open& open = open_[{entry, site}];
       open.check |= asked.check && (found == nullptr || found->check.leftToCaller);
       open.block |= asked.block && (found == nullptr || dependsOnCaller(*found));
+      open.inputs |= asked.inputs && found != nullptr && dependsOnInputs(*found);
       open.kernel |= asked.kernel && (found == nullptr || found->kernelUnknown);
     }
 }
@@ -141,7 +146,14 @@ void Exploration::runAll(const std::vector<RunRequest>& requests) {
   runInParallel(fresh.size(), jobs_, [&](std::size_t i) {
     const RunRequest& request = fresh[i]->first;
     const auto host = cuda::runHost(linker_.program(), settings_, request);
-    fresh[i]->second = {checks::judge(*host, request.focus), std::move(host->entered), host->lostPath, host->costly};
+    host->memory.quote = [this](const Location& place) {
+      const SourceText* source = place.valid() ? sources_.find(place.file) : nullptr;
+      return source != nullptr && place.end <= source->text().size()
+                 ? source->text().substr(place.begin, place.end - place.begin)
+                 : "";
+    };
+    fresh[i]->second = {checks::judge(*host, request.focus, habits_), std::move(host->entered), host->lostPath,
+                        host->costly};
   });
 }
 
@@ -154,7 +166,8 @@ Exploration::Sites Exploration::leftToCaller(FunctionRef entry, const Sites& sit
     // An entry that only hands out a launcher's address leaves everything to its caller.
     if (found == nullptr ? site.unit == entry.unit && behindPointer_.contains(site)
                          : (asked.check && (found->check.leftToCaller || found->check.gap)) ||
-                               (asked.block && !run.costly && dependsOnCaller(*found)))
+                               (!run.costly && ((asked.block && dependsOnCaller(*found)) ||
+                                                (asked.inputs && dependsOnInputs(*found)))))
       open.insert(site);
   }
   return open;
@@ -199,6 +212,10 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
     Judgement launch = *run.find(site);
     const Callers& callers = open.contains(site) ? all : near;
     const bool called = !callers.functions.empty() || calledInContext(entry, site);
+    Judgement onInputs;
+    std::ranges::copy_if(launch.claims, std::back_inserter(onInputs.claims), &checks::Claim::restsOnInputs);
+    std::erase_if(launch.claims, [](const checks::Claim& each) { return each.restsOnInputs; });
+    if (!onInputs.claims.empty()) unlessDecided_.push_back({entry, site, std::move(onInputs)});
     if (called) {
       takeLastWord(launch);
       launch.wait = {.leftToCaller = launch.wait.leftToCaller && run.costly && !open.contains(site)};
@@ -286,6 +303,16 @@ bool Exploration::enteredFor(SiteRef site, FunctionRef function) const {
          });
 }
 
+bool Exploration::decidedAbove(SiteRef site, FunctionRef function) const {
+  return std::ranges::any_of(merged_.at(site), [&](const auto& from) {
+    const RunResult& run = runs_.at(from.second);
+    const Judgement* found = run.find(site);
+    return from.first != function && run.entered.contains(function) &&
+           !runOf(function, site).entered.contains(from.first) && found != nullptr && !found->sizesLost &&
+           std::ranges::count(found->gaps, GapKind::Limit, &Gap::kind) == 0;
+  });
+}
+
 void Exploration::reachTheRest() {
   Tasks tasks;
   for (const auto& [holder, sites] : unreached()) {
@@ -300,6 +327,9 @@ void Exploration::reachTheRest() {
   climb(std::exchange(tasks, {}));
   for (Fallback& each : unlessCalled_)
     if (!enteredFor(each.site, each.entry))
+      table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
+  for (Fallback& each : unlessDecided_)
+    if (!decidedAbove(each.site, each.entry))
       table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
 
   for (auto& [entry, site, judgement] : ifOpen_) {
@@ -358,6 +388,34 @@ void Exploration::settleLocally() {
   for (const auto& [key, each] : all) table_.settle(each.site, each.block, each.check);
 }
 
+/// Sizes that were lost on the way come at run time all the same, and the launcher's parameters stand for them.
+void Exploration::judgeLaunchersAlone() {
+  std::map<RunRequest, Sites> wanted;
+  std::map<SiteRef, unsigned> instances;
+  for (const auto& [holder, sites] : holders_) {
+    FunctionRef launcher = holder;
+    for (unsigned depth = 0;
+         launcher->lambda && !launcher.outline().mentioners.empty() && depth < symbolic::budget::kDeepestCall; ++depth)
+      launcher.index = launcher.outline().mentioners.front();
+    for (const SiteRef site : sites)
+      if (table_.lostSizes(site) && !merged_[site].contains(launcher) && ++instances[site] <= kInstancesAsCallers)
+        wanted[{launcher, RunMode::Own, launcher.unit}].insert(site);
+  }
+  std::vector<RunRequest> requests;
+  for (const auto& [request, sites] : wanted) requests.push_back(request);
+  std::ranges::sort(requests, InOrder{}, &RunRequest::entry);
+  runAll(requests);
+  for (const RunRequest& request : requests)
+    for (const SiteRef site : wanted.at(request)) {
+      const Judgement* found = runs_.at(request).find(site);
+      if (found == nullptr) continue;
+      Judgement onInputs;
+      std::ranges::copy_if(found->claims, std::back_inserter(onInputs.claims),
+                           [](const checks::Claim& each) { return !each.witness.empty(); });
+      table_.merge(site, std::move(onInputs), isProvisional(request.entry, site));
+    }
+}
+
 void Exploration::followErrors() {
   std::map<RunRequest, Sites> wanted;
   for (const auto& [holder, sites] : holders_)
@@ -401,6 +459,7 @@ checks::Records Exploration::explore(const std::vector<std::string>& files) {
   climb(std::move(tasks));
   reachTheRest();
   settleLocally();
+  judgeLaunchersAlone();
   followErrors();
   records.launches = table_.take();
   return records;

@@ -4,13 +4,14 @@
 
 #include "link/linker.h"
 #include "link/site_table.h"
+#include "model/source_text.h"
 
 namespace warplint::link {
 
 class Exploration {
 public:
-  Exploration(Codebase& codebase, const AnalysisSettings& settings, unsigned jobs)
-      : codebase_(codebase), linker_(codebase), settings_(settings), jobs_(jobs) {}
+  Exploration(Codebase& codebase, const AnalysisSettings& settings, const Sources& sources, unsigned jobs)
+      : codebase_(codebase), linker_(codebase), settings_(settings), sources_(sources), jobs_(jobs) {}
 
   checks::Records explore(const std::vector<std::string>& files);
 
@@ -29,6 +30,7 @@ private:
     bool check = false;
     bool block = false;
     bool kernel = false;
+    bool inputs = false;
   };
   using Sites = std::set<cuda::SiteRef>;
   /// By file and index, so that results are merged in the same order in every run.
@@ -60,14 +62,19 @@ private:
   [[nodiscard]] Tasks unreached() const;
   /// Whether a run for this site, from elsewhere, went through the function.
   [[nodiscard]] bool enteredFor(cuda::SiteRef site, FunctionRef function) const;
+  /// Likewise, and it left out nothing that bears on the launch's inputs.
+  [[nodiscard]] bool decidedAbove(cuda::SiteRef site, FunctionRef function) const;
   void reachTheRest();
   void settleLocally();
+  void judgeLaunchersAlone();
   void followErrors();
   void mergeConfigurations(const Tasks& tasks);
 
   Codebase& codebase_;
   Linker linker_;
   const AnalysisSettings& settings_;
+  const Sources& sources_;
+  const Habits habits_ = codebase_.habits();
   unsigned jobs_;
   SiteTable table_;
   std::map<std::string, std::vector<std::string>> contexts_;
@@ -81,6 +88,7 @@ private:
     Judgement judgement;
   };
   std::vector<Fallback> unlessCalled_;
+  std::vector<Fallback> unlessDecided_; ///< Claims on inputs, which hold unless a run from further up judged the site.
   std::map<std::pair<FunctionRef, cuda::SiteRef>, Open> open_;
   std::vector<Fallback> ifOpen_; ///< Gaps that count only where open_ says so.
   std::map<std::pair<cuda::SiteRef, Location>, unsigned> instancesRun_;

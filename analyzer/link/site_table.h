@@ -20,6 +20,7 @@ public:
   [[nodiscard]] bool isCutOff(cuda::SiteRef site) const;
   /// Its own function fixes its block and checks it, whoever calls that.
   void settle(cuda::SiteRef site, bool block, bool check);
+  [[nodiscard]] bool lostSizes(cuda::SiteRef site) const { return entries_.at(keyOf(site)).launch.sizesLost; }
   [[nodiscard]] bool needsErrorFlow(cuda::SiteRef site) const;
   [[nodiscard]] bool reached(cuda::SiteRef site) const;
   /// Sorted by place.

@@ -40,6 +40,14 @@ struct Note {
   auto fields() { return std::tie(location, message); }
 };
 
+/// A value that comes at run time, by its name in the source.
+struct Input {
+  std::string name;
+  std::int64_t value = 0;
+
+  auto fields() { return std::tie(name, value); }
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Warning;
@@ -51,10 +59,11 @@ struct Finding {
   std::string kernel;             ///< Qualified name without template arguments; empty when unknown.
   std::uint32_t blockThreads = 0; ///< Set when a picture of used and idle lanes helps.
   Location inMacro;               ///< Where a macro's body spells the launch or call, so that a NOLINT there counts.
+  std::vector<Input> witness;     ///< Inputs that show the fault, if it depends on any.
   std::string fingerprint;        ///< Survives moved lines and reformatting. Set by policy, not by rules.
 
   auto fields() {
-    return std::tie(rule, severity, location, message, notes, fix, function, kernel, blockThreads, inMacro,
+    return std::tie(rule, severity, location, message, notes, fix, function, kernel, blockThreads, inMacro, witness,
                     fingerprint);
   }
 };

@@ -13,6 +13,8 @@ constexpr std::array<std::int64_t, 3> kMaxGrid{2147483647, 65535, 65535};
 constexpr std::int64_t kKilobyte = 1024;
 constexpr std::int64_t kDefaultSharedBytes = 48 * kKilobyte;
 constexpr std::int64_t kLargestSharedBytes = 227 * kKilobyte;
+constexpr std::int64_t kRegistersOfBlock = 64 * kKilobyte;
+constexpr std::int64_t kRegistersOfThread = 255;
 constexpr std::size_t kMaxPrintfArguments = 32;
 constexpr std::array<char, 3> kAxisNames{'x', 'y', 'z'};
 

@@ -174,11 +174,12 @@ enum class Provenance : std::uint8_t {
 constexpr std::uint32_t kNoTwin = ~std::uint32_t{0};
 
 struct Function {
-  std::string name;      ///< Unqualified.
-  std::string qualified; ///< Without template arguments.
-  std::string signature; ///< Equal in every unit that means this function. Empty if no other unit can call it.
-  std::string types;     ///< Of a Thrust function's parameters, which tell on which side it runs.
-  Span span;             ///< The definition, or else the first declaration.
+  std::string name;              ///< Unqualified.
+  std::string qualified;         ///< Without template arguments.
+  std::string signature;         ///< Equal in every unit that means this function. Empty if no other unit can call it.
+  std::string types;             ///< Of a Thrust function's parameters, which tell on which side it runs.
+  std::string templateArguments; ///< Of a kernel, with numbers for enumerators: "<float, 4>".
+  Span span;                     ///< The definition, or else the first declaration.
   std::vector<std::uint32_t> declaredIn; ///< Files.
 
   Provenance provenance = Provenance::Project;
@@ -198,13 +199,15 @@ struct Function {
   bool damaged = false;
   bool pattern = false; ///< A template without arguments.
   bool overrides = false;
-  bool instance = false;        ///< A template with arguments.
-  bool overLimit = false;       ///< One instantiation too many, so it has no body.
-  bool ofOtherSide = false;     ///< A kernel whose body is left to its twin.
-  bool conditional = false;     ///< Part of its body is left out by an #if.
-  bool byArchitecture = false;  ///< __CUDA_ARCH__ decides what it says.
-  bool fixesBlock = false;      ///< By __block_size__.
-  bool clustered = false;       ///< By __cluster_dims__, so its grid must be a multiple of that.
+  bool instance = false;       ///< A template with arguments.
+  bool overLimit = false;      ///< One instantiation too many, so it has no body.
+  bool ofOtherSide = false;    ///< A kernel whose body is left to its twin.
+  bool conditional = false;    ///< Part of its body is left out by an #if.
+  bool byArchitecture = false; ///< __CUDA_ARCH__ decides what it says.
+  bool fixesBlock = false;     ///< By __block_size__.
+  bool clustered = false;      ///< By __cluster_dims__, so its grid must be a multiple of that.
+  bool takesTensors = false;   ///< PyTorch's.
+  std::int32_t streamParameter = -1;
   std::uint32_t maxThreads = 0; ///< From __launch_bounds__.
   Span boundsSpan;
   std::uint64_t identity = 0;   ///< Of a kernel or a lambda: the same on both sides.
@@ -215,7 +218,8 @@ struct Function {
     return std::tie(name, qualified, signature, types, span, declaredIn, overrides, provenance, body, lastNode,
                     firstNode, locals, parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method,
                     recovered, damaged, pattern, instance, overLimit, ofOtherSide, conditional, byArchitecture,
-                    fixesBlock, clustered, maxThreads, boundsSpan, identity, twin);
+                    fixesBlock, clustered, takesTensors, streamParameter, templateArguments, maxThreads, boundsSpan,
+                    identity, twin);
   }
 };
 

@@ -15,7 +15,7 @@ class PrintfContext;
 struct Rule {
   std::string_view name;
   Severity severity = Severity::Warning;
-  bool strict = false;          ///< Off unless selected.
+  bool strict = false;          ///< Selecting it, by name or with `all`, adds the inputs that are not ordinary.
   std::string_view summary;     ///< One line.
   std::string_view explanation; ///< Markdown paragraphs: why it matters and when the rule stays silent.
   std::string_view fix;         ///< What the fix does, or the advice where there is none.

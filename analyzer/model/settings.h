@@ -11,6 +11,9 @@ namespace warplint {
 enum class CheckPolicy : std::uint8_t { Eventually, Immediately };
 enum class SyncPolicy : std::uint8_t { BeforeExit, EveryLaunch };
 
+/// In a set of rules, stands beside the name of a strict rule that is to judge every input.
+inline std::string everyInputOf(std::string_view rule) { return std::string(rule) + " for every input"; }
+
 /// The settings that change what the analysis finds.
 struct AnalysisSettings {
   std::set<std::string> rules; ///< The rules to run.
@@ -19,8 +22,9 @@ struct AnalysisSettings {
   std::uint32_t minIdlePercent = 0;    ///< A smaller share of idle lanes is not reported.
   std::set<std::string> checkWrappers; ///< Functions and macros with unseen bodies that check the last launch.
   std::set<std::string> syncWrappers;  ///< Likewise, those that wait for the device.
+  bool resources = false;              ///< Kernels are compiled, to count their registers.
 
-  auto fields() { return std::tie(rules, check, sync, minIdlePercent, checkWrappers, syncWrappers); }
+  auto fields() { return std::tie(rules, check, sync, minIdlePercent, checkWrappers, syncWrappers, resources); }
 };
 
 } // namespace warplint

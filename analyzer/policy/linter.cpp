@@ -106,6 +106,14 @@ Report Linter::lint(const Sources& sources) {
   return report;
 }
 
+Report Linter::lintUnfiltered(const Sources& sources, std::vector<std::string> files) {
+  engine::Options options = request_.engine;
+  options.paths = std::move(files);
+  options.withIncluders = false;
+  options.shardIndex = options.shardCount = 1;
+  return lintAndSuppress(options, sources);
+}
+
 bool Linter::mayEdit(const std::string& file) {
   return std::any_of(roots_.begin(), roots_.end(),
                      [&](const std::string& root) { return project::isWithin(file, root); }) &&
@@ -161,6 +169,7 @@ Report Linter::lintAndSuppress(const engine::Options& options, const Sources& so
 void Linter::lintGroup(engine::Options options, const Config& config, const Sources& sources, Report& total) {
   engine::Options nested = options;
   options.analysis = config.analysis;
+  options.analysis.resources = request_.engine.analysis.resources;
   options.analysis.rules = request_.rules.appliedTo(config.rules.appliedTo(matchRules("default")));
   options.exclude = config.exclude;
   options.excludeBase = config.folder.empty() ? options.workingFolder : config.folder;
@@ -216,15 +225,11 @@ std::vector<bool> Linter::baselined(const Report& report, const std::vector<Iden
 
 std::vector<bool> Linter::untouched(const Report& report, std::vector<Identity> identities, const Sources& sources) {
   if (!earlierFindings_) {
-    engine::Options options = request_.engine;
     // A file gets the same findings alone as with its tree, and only those with findings now are of interest.
-    options.paths.clear();
+    std::vector<std::string> files;
     for (const Finding& finding : report.findings)
-      if (options.paths.empty() || options.paths.back() != finding.location.file)
-        options.paths.push_back(finding.location.file);
-    options.withIncluders = false;
-    options.shardIndex = options.shardCount = 1;
-    const Report earlier = lintAndSuppress(options, *earlierSources_);
+      if (files.empty() || files.back() != finding.location.file) files.push_back(finding.location.file);
+    const Report earlier = lintUnfiltered(*earlierSources_, std::move(files));
     earlierFindings_ = identify(earlier, *earlierSources_);
     includeMessages(*earlierFindings_, earlier);
   }

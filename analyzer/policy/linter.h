@@ -32,6 +32,8 @@ public:
 
   /// Throws Error on bad input.
   Report lint(const Sources& sources);
+  /// For these files, with suppressions but with no baseline or revision.
+  Report lintUnfiltered(const Sources& sources, std::vector<std::string> files);
   /// Whether a fix may edit `file`: it belongs to a project that was linted, and is not excluded.
   bool mayEdit(const std::string& file);
   bool excluded(const std::string& file);

@@ -2,6 +2,7 @@
 
 #include "checks/rules.h"
 #include "model/error.h"
+#include "model/settings.h"
 #include "policy/suggestion.h"
 
 #include <fmt/core.h>
@@ -33,9 +34,9 @@ RuleSet matchRules(std::string_view selector) {
   RuleSet rules;
   for (const Rule* rule : checks::allRules()) {
     const std::string name(rule->name);
-    if (selector == "all" || selector == "ALL" || (selector == "default" && !rule->strict) ||
-        ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0)
-      rules.insert(name);
+    const bool named = selector == "all" || selector == "ALL" || ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    if (named || selector == "default") rules.insert(name);
+    if (named && rule->strict) rules.insert(everyInputOf(name));
   }
   return rules;
 }

@@ -16,6 +16,7 @@ std::vector<std::string> ruleNames();
 std::vector<std::string> splitNames(std::string_view list);
 
 /// The rules that `selector` stands for: a name, a pattern with *, "default" or "all". Empty if there is none.
+/// All but "default" add everyInputOf() a strict rule.
 RuleSet matchRules(std::string_view selector);
 
 /// Likewise, but throws an Error that starts with `place` if there is none.

@@ -140,6 +140,22 @@ std::string BuildSettings::statedStandard(std::string_view folder) {
   return standards_[std::string(folder)] = standard;
 }
 
+std::vector<std::string> BuildSettings::statedRegisterFlags(std::string_view folder) {
+  if (!isWithin(folder, root_)) return {};
+  if (const auto known = registerFlags_.find(folder); known != registerFlags_.end()) return known->second;
+  std::vector<std::string> flags = folder != root_ ? statedRegisterFlags(folderOf(folder)) : std::vector<std::string>{};
+  for (const char* name : kBuildFiles) {
+    const std::string text = readBytes(joinPath(folder, name)).value_or("");
+    constexpr std::string_view kOption = "-maxrregcount";
+    const std::size_t at = text.find(kOption);
+    const std::size_t digits = at != std::string::npos ? text.find_first_not_of("= \"',", at + kOption.size()) : at;
+    unsigned count = 0;
+    if (digits != std::string::npos) std::from_chars(text.data() + digits, text.data() + text.size(), count);
+    if (count != 0) flags = {fmt::format("{}={}", kOption, count)};
+  }
+  return registerFlags_[std::string(folder)] = flags;
+}
+
 const std::vector<std::string>& BuildSettings::statedLibraryFlags() {
   if (libraryFlags_) return *libraryFlags_;
   libraryFlags_.emplace();

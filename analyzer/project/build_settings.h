@@ -48,6 +48,8 @@ public:
   std::string statedStandard(std::string_view folder);
   /// The -D flags in the top folder's build files without which the project's use of Thrust and CUB does not parse.
   const std::vector<std::string>& statedLibraryFlags();
+  /// The limit of registers that the nearest build file sets.
+  std::vector<std::string> statedRegisterFlags(std::string_view folder);
   /// Changes whenever a database does.
   [[nodiscard]] std::string fingerprint() const;
   [[nodiscard]] const std::set<std::string>& missingResponseFiles() const { return missingResponseFiles_; }
@@ -65,6 +67,7 @@ private:
   std::map<std::string, std::string> toolkits_; ///< By what a command suggests.
   std::optional<std::vector<std::string>> torch_;
   std::optional<std::vector<std::string>> libraryFlags_;
+  std::map<std::string, std::vector<std::string>, std::less<>> registerFlags_;
   std::map<std::string, std::string, std::less<>> standards_;
   std::set<std::string> missingResponseFiles_;
 };

@@ -28,6 +28,8 @@ enum class Option : std::uint8_t {
   HostFlags,
   Toolkit,
   Output,
+  Registers,
+  AssemblerFlags,
   Ignored, ///< Listed so that its value is not taken for an option.
 };
 
@@ -52,9 +54,9 @@ const std::map<std::string_view, Option>& optionsWithValues() {
     add(Option::HostFlags, {"-Xcompiler", "--compiler-options"});
     add(Option::Toolkit, {"--cuda-path"});
     add(Option::Output, {"-o", "--output-file"});
-    add(Option::Ignored, {"-Xptxas",
-                          "--ptxas-options",
-                          "-Xcudafe",
+    add(Option::Registers, {"-maxrregcount", "--maxrregcount"});
+    add(Option::AssemblerFlags, {"-Xptxas", "--ptxas-options"});
+    add(Option::Ignored, {"-Xcudafe",
                           "-Xcicc",
                           "-Xfatbin",
                           "-Xlinker",
@@ -147,6 +149,8 @@ private:
       const std::string_view name = word.substr(0, word.find('='));
       if (word.starts_with('@')) {
         readResponseFile(word.substr(1));
+      } else if (word == "-use_fast_math" || word == "--use_fast_math") {
+        flags_.registerFlags.emplace_back(word);
       } else if (const char* macro = macroImpliedBy(word)) {
         imply(macro);
       } else if ((name == "-rdc" || name == "--relocatable-device-code") &&
@@ -254,6 +258,11 @@ private:
             words.push_back(std::move(word));
       return read(std::move(words));
     }
+    case Option::Registers: flags_.registerFlags.push_back("-maxrregcount=" + std::string(value)); return;
+    case Option::AssemblerFlags:
+      for (const std::string& item : splitList(unquoted(value)))
+        if (item.find("-maxrregcount=") <= 1) apply(Option::Registers, item.substr(item.find('=') + 1));
+      return;
     case Option::Ignored: return;
     }
   }

@@ -22,6 +22,7 @@ struct BuildFlags {
   bool embedsPtx = false;
   bool namesCode = false; ///< Without that, a virtual architecture is embedded as PTX.
   std::optional<bool> perThreadStream;
+  std::vector<std::string> registerFlags;
   std::string toolkit; ///< Where the command says that it is.
   std::string output;
   std::vector<std::string> missingResponseFiles;

@@ -103,6 +103,9 @@ const ParseRequest& Project::requestFor(FileId id) {
   request.perThreadStream = flags.perThreadStream.value_or(false) ||
                             contains(flags.macroFlags, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM") ||
                             contains(flags.macroFlags, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  request.registerFlags = exact ? flags.registerFlags : build_.statedRegisterFlags(folderOf(file));
+  if (!exact)
+    request.registerFlags.insert(request.registerFlags.end(), flags.registerFlags.begin(), flags.registerFlags.end());
   request.toolkit = build_.toolkit(flags);
   for (const std::string& name : flags.forcedIncludes) {
     const auto folder = std::ranges::find_if(folders, [&](const auto& each) { return isFile(joinPath(each, name)); });

@@ -35,6 +35,7 @@ Json describe(const View& view, const Finding& finding) {
   object["function"] = textOrNull(finding.function);
   object["kernel"] = textOrNull(finding.kernel);
   object["fingerprint"] = finding.fingerprint;
+  for (const Input& input : finding.witness) object["witness"][input.name] = input.value;
   object["notes"] = Json::array();
   for (const Note& note : finding.notes)
     object["notes"].push_back(placed({{"message", note.message}}, view, note.location));
@@ -130,7 +131,8 @@ std::string formatRulesJson(std::span<const Rule* const> rules) {
   for (const Rule* rule : rules)
     list.push_back({{"name", rule->name},
                     {"severity", name(rule->severity)},
-                    {"default", !rule->strict},
+                    {"default", true},
+                    {"strict", rule->strict},
                     {"summary", rule->summary},
                     {"explanation", rule->explanation},
                     {"fix", rule->fix},

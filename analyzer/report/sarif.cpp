@@ -47,7 +47,7 @@ Json describe(const Rule& rule) {
           {"shortDescription", plain(rule.summary)},
           {"fullDescription", plain(rule.explanation.substr(0, rule.explanation.find("\n\n")))},
           {"help", {{"text", help}, {"markdown", help}}},
-          {"defaultConfiguration", {{"enabled", !rule.strict}, {"level", name(rule.severity)}}}};
+          {"defaultConfiguration", {{"enabled", true}, {"level", name(rule.severity)}}}};
 }
 
 Json describe(const View& view, const Fix& fix) {

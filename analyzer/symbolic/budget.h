@@ -23,6 +23,11 @@ constexpr std::size_t kStepsToRereadKernel = 20'000;   ///< For one launch of on
 constexpr std::size_t kTermsToRereadKernels = 100'000; ///< For all that a caller in another file launches.
 constexpr std::size_t kKernelRecords = 6'000;
 
+// One replay of a block.
+constexpr std::size_t kReplayWork = 600'000;
+constexpr std::int64_t kTripsReplayed = 12;      ///< Of a loop with a barrier; of a longer one, two.
+constexpr std::int64_t kLastTripReplayed = 1024; ///< Of any other, whose trips are sampled.
+
 // Calls.
 constexpr std::size_t kDeepestCall = 40;
 constexpr unsigned kDeepestHelper = 6;

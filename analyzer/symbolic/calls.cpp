@@ -241,7 +241,9 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
                          (function != nullptr && function->method && argument == site.arguments[0]);
     const TermId given = model_.use(pointer ? memory_.load(state, argument, Type::Other) : argument);
     // The result stays tied to its arguments, so that it is seen to depend on a thread or a clock.
-    if (pure || terms_.reads(given) != 0 || terms_.has(given, trait::kClock | trait::kNoInput))
+    const bool list = terms_.plainTerm(given).kind == Kind::With; // What it leaves unset says nothing of the result.
+    if (pure || terms_.reads(given) != 0 ||
+        terms_.has(given, list ? trait::kClock | trait::kGap : trait::kClock | trait::kNoInput))
       identity = terms_.apply(identity, given, Type::Other);
     // A lambda's first argument is the lambda itself.
     const bool own = function != nullptr && function->lambda && &argument == site.arguments.data();
@@ -301,6 +303,14 @@ TermId Interpreter::knownLibraryCall(std::string_view function, const CallSite& 
       memory_.object(memory_.place(given[0]).object).storage == Storage::Stack) {
     memory_.store(state, given[0], terms_.make({.kind = Kind::Zero}));
     return given[0];
+  }
+  const bool divides = function == "ceil_div" || function == "ATenCeilDiv" || function == "THCCeilDiv";
+  if (const Type type = site.node.type;
+      (divides || function == "round_up") && given.size() == 2 && ir::isInteger(type)) {
+    const TermId padded = terms_.arithmetic(Kind::Sub, terms_.arithmetic(Kind::Add, given[0], given[1], type),
+                                            terms_.constant(1, type), type);
+    const TermId count = terms_.arithmetic(Kind::Div, padded, given[1], type);
+    return divides ? count : terms_.arithmetic(Kind::Mul, count, given[1], type);
   }
   if (given.empty() || given.size() > 2 || terms_.plainTerm(given.front()).kind != Kind::Constant ||
       terms_.plainTerm(given.back()).kind != Kind::Constant)

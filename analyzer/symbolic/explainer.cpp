@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 namespace warplint::symbolic {
 namespace {
@@ -34,6 +35,11 @@ TermId Explainer::inner(TermId value) {
   }
 }
 
+bool Explainer::isOwn(const Origin& origin) const {
+  return origin.function == nullptr || origin.function == &function_ ||
+         (function_.lambda && function_.qualified == origin.function->qualified);
+}
+
 TermId Explainer::peel(TermId value) {
   for (TermId next = inner(value); next != kNoTerm; next = inner(value)) value = next;
   return value;
@@ -46,7 +52,8 @@ void Explainer::trace(TermId value, std::vector<Note>& notes) {
   const Origin origin = terms_.origin(value);
   const auto known = term.kind == Kind::Named ? memory_.prover.evaluate(value, witness_) : std::nullopt;
   // A field that only repeats a dim3's default tells nothing.
-  if (known && origin.location().valid() && term.type != Type::Float && (term.b == kNoTerm || known != 1)) {
+  if (known && origin.location().valid() && term.type != Type::Float && origin.name != "]" &&
+      (term.b == kNoTerm || known != 1)) {
     const std::string_view field = terms_.keyName(term.b);
     const std::string name = fmt::format("{}{}{}", origin.name, field.empty() ? "" : ".", field);
     Note note{origin.location(), origin.role >= Origin::Role::Parameter
@@ -75,9 +82,50 @@ std::string_view Explainer::nameOf(TermId value) {
   for (; value != kNoTerm; value = inner(value)) {
     const Origin& origin = terms_.origin(value);
     const bool visible = origin.function == &function_ || origin.function == nullptr;
-    if (terms_[value].kind == Kind::Named && visible) return origin.name;
+    if (terms_[value].kind == Kind::Named && visible && origin.name != "]") return origin.name;
   }
   return "";
+}
+
+std::string Explainer::spelling(TermId named) {
+  constexpr std::size_t kLongest = 48;
+  const Origin origin = terms_.origin(named);
+  const std::string_view field = terms_.keyName(terms_[named].b);
+  std::string name(origin.name);
+  if (origin.role <= Origin::Role::Call) {
+    // Inside a macro, the text is that of the macro's use.
+    const std::string text = memory_.quote ? memory_.quote(origin.location()) : "";
+    if (text.size() <= kLongest && text.find(name) != std::string::npos &&
+        text.find_first_of("\r\n;") == std::string::npos)
+      name = text;
+    else if (origin.role == Origin::Role::Call)
+      name += "(...)";
+    else if (name == "]" || name == "the field")
+      return "";
+  }
+  return field.empty() ? name : fmt::format("{}.{}", name, field);
+}
+
+TermId Explainer::namedInput(TermId atom, std::span<const TermId> values) {
+  TermId best = kNoTerm;
+  std::pair<std::int64_t, int> bestRank{std::numeric_limits<std::int64_t>::min(), 0};
+  std::unordered_set<TermId> seen;
+  for (std::deque<TermId> work(values.begin(), values.end()); !work.empty(); work.pop_front()) {
+    const TermId id = work.front();
+    const Term term = terms_[id];
+    if (term.plain == id || !seen.insert(id).second) continue;
+    work.insert(work.end(), {term.a, term.b, term.c});
+    if (term.kind != Kind::Named || !ir::isInteger(term.type) ||
+        std::ranges::count(memory_.prover.atomsOf(id), atom) == 0)
+      continue;
+    const Origin origin = terms_.origin(id);
+    const std::pair rank(-std::int64_t{terms_[terms_.bare(id)].depth},
+                         origin.role == Origin::Role::HelperParameter || terms_.keyName(term.b).size() == 1 ? 1
+                         : origin.function != nullptr && isOwn(origin)                                      ? 3
+                                                                                                            : 2);
+    if (rank > bestRank && !spelling(id).empty()) std::tie(best, bestRank) = std::pair(id, rank);
+  }
+  return best;
 }
 
 void Explainer::addends(TermId value, bool negative, std::vector<std::pair<TermId, bool>>& parts) {
@@ -155,7 +203,7 @@ std::optional<Quotient> Explainer::quotient(TermId value) {
     result = Quotient{.extent = whole(division.a), .divisor = whole(division.b), .roundsUp = true};
   } else if (term.kind == Kind::Min || term.kind == Kind::Max) {
     result = either(term.a, term.b);
-    if (result) result->clamped |= term.kind == Kind::Min;
+    if (result) (term.kind == Kind::Min ? result->clamped : result->raised) = true;
   } else if (term.kind == Kind::Ite) {
     result = either(term.b, term.c);
     if (result) result->adjusted = true;
@@ -189,10 +237,10 @@ std::string Explainer::render(TermId value, bool expand) {
     const Origin origin = terms_.origin(link);
     if (terms_[link].kind != Kind::Named) continue;
     const std::string_view field = terms_.keyName(terms_[link].b);
-    const bool own = origin.function == &function_ || origin.function == nullptr;
-    if (own || name.empty())
-      name = fmt::format("{}{}{}{}", origin.name, origin.role == Origin::Role::Call ? "(...)" : "",
-                         field.empty() ? "" : ".", field);
+    const bool own = isOwn(origin);
+    const std::string written = spelling(link);
+    if (written.empty()) continue;
+    if (own || name.empty()) name = written;
     if (!own || field.size() == 1) continue;
     if (!expand || origin.role >= Origin::Role::Parameter || terms_[peel(link)].kind > Kind::Max) return name;
   }

@@ -14,6 +14,7 @@ struct Quotient {
   TermId padding = kNoTerm; ///< A literal that stands for the divisor less one.
   bool roundsUp = false;
   bool clamped = false;
+  bool raised = false;   ///< By a lower clamp, as in max(n / 32, 1).
   bool adjusted = false; ///< Changed afterwards in some other way, so neither rounding is certain.
 };
 
@@ -29,6 +30,10 @@ public:
   std::string render(TermId value, bool expand = true);
   /// The nearest name of the value in this function; empty if it has none.
   std::string_view nameOf(TermId value);
+  /// The Named term for an unknown that one of `values` is computed from, or else for the least that is made of it.
+  TermId namedInput(TermId atom, std::span<const TermId> values);
+  /// The name that a Named term gives.
+  std::string spelling(TermId named);
   std::optional<Location> commaIn(TermId value);
   /// Steps over names, casts and settled choices.
   TermId peel(TermId value);
@@ -36,6 +41,8 @@ public:
 private:
   /// What the term merely passes on; kNoTerm if it computes something.
   TermId inner(TermId value);
+  /// A lambda sees the variables of the function around it.
+  [[nodiscard]] bool isOwn(const Origin& origin) const;
   std::optional<Quotient> divided(TermId division);
   void addends(TermId value, bool negative, std::vector<std::pair<TermId, bool>>& parts);
   std::string renderOperand(TermId value, int precedence);

@@ -81,10 +81,13 @@ TermId Interpreter::load(const ir::Node& node) {
     if (term.kind == Kind::Select) terms_.settleType(term.plain, node.type);
   }
   const ir::Node& source = unit().nodes[child(node, 0)];
-  if (value != term.plain || term.kind == Kind::Constant || concurrent_) return value;
+  if ((value != term.plain && term.kind != Kind::Select) || term.kind == Kind::Constant || concurrent_) return value;
   if (source.op == Op::Field)
     return name(value,
                 {&unit(), node.span, Origin::Role::Text, unit().strings[static_cast<std::size_t>(source.value)]});
+  if (source.op == Op::Offset && term.kind == Kind::Select && ir::isInteger(node.type))
+    return name(value, {&unit(), node.span, Origin::Role::Text, "]"});
+  if (value != term.plain) return value;
   return source.op == Op::Global ? name(value, memory_.object(memory_.place(address).object).origin) : value;
 }
 

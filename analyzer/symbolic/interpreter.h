@@ -28,6 +28,11 @@ public:
   };
   /// The variables of a function, which a state gives values to.
   using Locals = std::vector<TermId>;
+  struct Frame {
+    FunctionRef function;
+    Locals locals;
+    Origin call; ///< Empty for the first.
+  };
 
   Interpreter(const Program& program, Memory& memory, Model& model, Mode mode);
 
@@ -53,6 +58,8 @@ public:
   [[nodiscard]] const std::vector<Origin>& openLoops() const { return openLoops_; }
   /// The calls that lead to the current function.
   [[nodiscard]] std::vector<Origin> calls() const;
+  /// The functions that are running, the outermost first, with their variables.
+  [[nodiscard]] const std::deque<Frame>& frames() const { return frames_; }
   [[nodiscard]] FunctionRef current() const { return frames_.back().function; }
   [[nodiscard]] const std::map<FunctionRef, Visits>& entered() const { return entered_; }
   [[nodiscard]] const Locals& locals() const { return frames_.back().locals; }
@@ -62,11 +69,6 @@ public:
   void useWhatCallersSee();
 
 private:
-  struct Frame {
-    FunctionRef function;
-    Locals locals;
-    Origin call; ///< Empty for the first.
-  };
   struct Jump {
     ir::Op kind = ir::Op::Return;
     std::int64_t label = 0;

@@ -17,6 +17,7 @@ public:
         first_(terms.equal(count_, terms.constant(0))) {}
 
   TermId run(const std::vector<TermId>& continues) {
+    loop_.trips = count_;
     std::vector<TermId> tests;
     for (const TermId each : continues) terms_.conjuncts(each, tests);
     for (LoopVariable& variable : loop_.variables)

@@ -21,6 +21,7 @@ struct LoopSummary {
   std::vector<LoopVariable> variables;
   TermId entered = kNoTerm;   ///< The condition of the first trip that the general one stands for.
   TermId condition = kNoTerm; ///< Of the general trip; kNoTerm if there was none.
+  TermId trips = kNoTerm;     ///< The unknown that counts those between the first and the general one.
   TermId firstNewTerm = kNoTerm;
   std::uint32_t firstNewObject = 0;
   bool leftEarly = false;

@@ -47,6 +47,29 @@ bool hasJump(const ir::Unit& unit, ir::NodeId id) {
          std::ranges::any_of(unit.childrenOf(node), [&](ir::NodeId each) { return hasJump(unit, each); });
 }
 
+/// Appends the statements of a body, without the blocks around them.
+void collectStatements(const ir::Unit& unit, ir::NodeId id, std::vector<const ir::Node*>& statements) {
+  const ir::Node& node = unit.nodes[id];
+  if (node.op != Op::Block && node.op != Op::Nothing) statements.push_back(&node);
+  for (const ir::NodeId each : node.op == Op::Block ? unit.childrenOf(node) : std::span<const ir::NodeId>{})
+    collectStatements(unit, each, statements);
+}
+
+/// The variable of a loop that does nothing but double it, as one that seeks a power of two does.
+const ir::Node* doubledBy(const ir::Unit& unit, const ir::Node& loop) {
+  std::vector<const ir::Node*> statements;
+  for (const ir::NodeId part : unit.childrenOf(loop).subspan(1)) collectStatements(unit, part, statements);
+  if (statements.size() != 1 || statements[0]->op != Op::Update || !ir::isInteger(statements[0]->type)) return nullptr;
+  const ir::Node& variable = unit.nodes[unit.childrenOf(*statements[0])[0]];
+  const ir::Node* by = &unit.nodes[unit.childrenOf(*statements[0])[1]];
+  if (by->op == Op::Cast) by = &unit.nodes[unit.childrenOf(*by)[0]];
+  const auto op = static_cast<ir::Operator>(statements[0]->detail);
+  const bool doubles = by->op == Op::Integer && by->value == (op == ir::Operator::Mul   ? 2
+                                                              : op == ir::Operator::Shl ? 1
+                                                                                        : -1);
+  return doubles && variable.op == Op::Local ? &variable : nullptr;
+}
+
 bool add(std::vector<LoopVariable>& variables, LoopVariable added) {
   if (std::ranges::any_of(variables, [&](const auto& each) { return covers(each, added.object, added.keys); }))
     return false;
@@ -244,14 +267,28 @@ void Interpreter::loop(const ir::Node& node) {
       .firstNewTerm = static_cast<TermId>(terms_.size()),
       .firstNewObject = memory_.objectCount()};
   Pace pace;
+  const ir::Node* doubled = concurrent_ || literal ? nullptr : doubledBy(unit(), node);
   bool general = false;
   bool certain = true; // No trip so far depended on an unknown.
   openLoops_.push_back(originOf(node));
   model_.loopBegins();
   for (std::int64_t trips = 0; state.alive; ++trips) {
     if (!bodyFirst || trips > 0) {
+      const TermId power = doubled != nullptr
+                               ? memory_.load(state, local(static_cast<std::size_t>(doubled->value)), Type::Other)
+                               : kNoTerm;
+      // One more trip would overflow, and the loop then never ends.
+      if (ir::bitsOf(terms_[power].type) >= 32 &&
+          terms_.integerOf(power) >=
+              std::int64_t{1} << (ir::bitsOf(terms_[power].type) - (terms_[power].type == Type::U32 ? 1 : 2)) &&
+          trips > 0)
+        break;
       summary.entered = testOrLeave();
       if (!state.alive) break;
+      if (terms_.integerOf(power) > 0 && ir::bitsOf(terms_[power].type) >= 32) {
+        trip(node, exits);
+        continue;
+      }
       const std::size_t allowed =
           model_.events() == firstEvent ? budget::kStepsForQuietLoop : budget::kStepsForBusyLoop;
       const bool known = terms_.isTrue(summary.entered) && !(literal && (!exits.empty() || jumped()));

@@ -25,6 +25,7 @@ struct Object {
   ir::Space space = ir::Space::Host;
   Type type = Type::Other;
   TermId pointer = kNoTerm; ///< The unknown pointer that leads to it, if that is all there is.
+  TermId device = kNoTerm;  ///< The model's: where it was allocated.
 };
 
 /// The fields and items that lead from an object to one of its parts.
@@ -43,6 +44,7 @@ public:
   Maps maps;
   Paths paths{terms};
   Prover prover{terms};
+  std::function<std::string(const Location&)> quote; ///< Gives the source's text, if it is set.
   std::map<std::pair<const ir::Unit*, std::uint32_t>, TermId> functionTerms;
   std::map<std::tuple<Location, const ir::Global*, std::string_view>, TermId> statics; ///< The addresses of globals.
   std::map<std::pair<std::string_view, Type>, TermId> unknownNames; ///< Each has one value, wherever it is named.

@@ -221,6 +221,45 @@ Answer Prover::findQuickly(const Conditions& goal, const Conditions& given) {
   return answer;
 }
 
+void Prover::shrink(const std::vector<TermId>& inputs, const Conditions& conditions, Assignment& witness,
+                    std::int64_t least) {
+  Conditions parts = flattened(conditions);
+  std::erase_if(parts, [&](TermId part) {
+    const std::vector<TermId>& atoms = evaluator_.atomsOf(part);
+    return std::ranges::find_first_of(atoms, inputs) == atoms.end();
+  });
+  // Without a replay of all that they touch, smaller values would be no witness.
+  const auto holds = [&](const Assignment& values) {
+    evaluator_.evaluate(terms_.truth(true), values);
+    return std::ranges::all_of(parts, [&](TermId part) { return evaluator_.also(part).value_or(0) != 0; });
+  };
+  const auto cap = [&](std::span<const TermId> some, std::int64_t most) {
+    Assignment values = witness;
+    for (const TermId atom : some)
+      if (const auto entry = values.find(atom); entry != values.end()) entry->second = std::min(entry->second, most);
+    const bool works = holds(values);
+    if (works) witness = std::move(values);
+    return works;
+  };
+  const auto lower = [&](std::span<const TermId> some) {
+    constexpr std::int64_t kLargest = std::int64_t{1} << 40;
+    std::int64_t fails = least - 1;
+    std::int64_t works = least;
+    for (; !cap(some, works); works = std::max<std::int64_t>(2 * works, 1)) {
+      if (works > kLargest) return;
+      fails = works;
+      if (cap(some, works + 1)) return;
+    }
+    while (works - fails > 1) {
+      const std::int64_t middle = std::midpoint(fails, works);
+      (cap(some, middle) ? works : fails) = middle;
+    }
+  };
+  if (!holds(witness)) return;
+  lower(inputs);
+  for (std::size_t i = 0; i < inputs.size() && inputs.size() > 1; ++i) lower(std::span(inputs).subspan(i, 1));
+}
+
 std::optional<std::int64_t> Prover::maximize(TermId value, Conditions goal, const Conditions& given,
                                              Assignment& witness) {
   constexpr unsigned kMostQuestions = 48;

@@ -23,11 +23,17 @@ public:
   /// Improves a witness of `goal` to the one with the largest `value` that can be found, and returns that value.
   std::optional<std::int64_t> maximize(TermId value, Conditions goal, const Conditions& given, Assignment& witness);
 
+  /// Makes the `inputs` of a witness small, as far as replaying the conditions allows. None goes below `least`.
+  void shrink(const std::vector<TermId>& inputs, const Conditions& conditions, Assignment& witness,
+              std::int64_t least = 1);
+
   /// So that one kind of question cannot use up what the next needs.
   void renewBudget() { spent_ = 0; }
   std::optional<std::int64_t> evaluate(TermId term, const Assignment& assignment) {
     return evaluator_.evaluate(terms_.resolved(term), assignment);
   }
+  /// For many terms that are already resolved, under one assignment.
+  Evaluator& evaluator() { return evaluator_; }
   /// The unknowns that the term is computed from.
   const std::vector<TermId>& atomsOf(TermId term) { return evaluator_.atomsOf(terms_.resolved(term)); }
 

@@ -52,6 +52,7 @@ bool needsNoSpecialInput(LaunchView& launch, TermId guard, TermId index, std::sp
   terms.conjuncts(guard, parts);
   return std::ranges::all_of(parts, [&](TermId part) {
     const TermId bound = launch.bind(part);
+    if (terms.isTrue(bound)) return true;
     if (terms.has(bound, trait::kData)) return index == kNoTerm && terms.reads(bound) != 0;
     if (std::ranges::includes(fixed, launch.inputsOf(part))) return true;
     const std::vector<TermId> moving = movingAtoms(launch, part);

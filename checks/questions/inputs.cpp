@@ -1,5 +1,7 @@
 #include "checks/questions/inputs.h"
 
+#include <cctype>
+
 namespace warplint::checks {
 namespace {
 
@@ -7,9 +9,10 @@ constexpr std::uint8_t kChosenByNoCaller = trait::kLoop | trait::kNoInput | trai
 
 } // namespace
 
-bool someInputGives(LaunchView& launch, TermId value, TermId goal, std::int64_t largest) {
+std::optional<Assignment> inputsThatGive(LaunchView& launch, TermId value, const Conditions& goal, std::int64_t least,
+                                         std::int64_t largest) {
   Terms& terms = launch.terms;
-  if (terms.integerOf(value) || terms.has(value, kChosenByNoCaller)) return false;
+  if (terms.integerOf(value) || terms.has(value, kChosenByNoCaller)) return std::nullopt;
   // A test against a device's own limit bounds it, though that limit is unknown here.
   const std::vector<TermId> inputs = launch.inputsOf(value);
   Conditions guards;
@@ -18,14 +21,24 @@ bool someInputGives(LaunchView& launch, TermId value, TermId goal, std::int64_t 
     const Term test = terms[terms[condition].kind == Kind::Not ? terms[condition].a : condition];
     if (test.kind == Kind::Less && terms.has(condition, trait::kNoInput) &&
         std::ranges::find_first_of(inputs, launch.inputsOf(condition)) != inputs.end())
-      return false;
+      return std::nullopt;
   }
-  Conditions wanted{goal, terms.exact(goal)};
+  Conditions wanted = goal;
+  for (const TermId each : goal) wanted.push_back(terms.exact(each));
   for (const TermId atom : inputs) {
-    wanted.push_back(terms.negate(terms.less(atom, terms.constant(0))));
+    wanted.push_back(terms.negate(terms.less(atom, terms.constant(least))));
     wanted.push_back(terms.less(atom, terms.constant(largest + 1)));
   }
-  return launch.find(wanted).found();
+  const Answer answer = launch.find(wanted);
+  if (answer.witness() == nullptr) return std::nullopt;
+  Assignment witness = *answer.witness();
+  launch.shrink(inputs, wanted, witness);
+  std::erase_if(witness, [&](const auto& each) { return !std::ranges::binary_search(inputs, each.first); });
+  return witness;
+}
+
+bool followsFrom(LaunchView& launch, TermId term, std::span<const TermId> inputs) {
+  return !launch.hasInputs(term) || std::ranges::includes(inputs, launch.inputsOf(term));
 }
 
 bool isConfiguredByCaller(const LaunchView& launch) {
@@ -33,11 +46,16 @@ bool isConfiguredByCaller(const LaunchView& launch) {
   return std::ranges::all_of(launch.grid, isField) || std::ranges::all_of(launch.block, isField);
 }
 
-bool leavesRemainder(LaunchView& launch, const Quotient& count) {
-  Terms& terms = launch.terms;
-  const TermId rest =
-      launch.bind(terms.arithmetic(Kind::Rem, terms.bare(count.extent), terms.bare(count.divisor), Type::I64));
-  return !terms.has(rest, kChosenByNoCaller) && launch.find({terms.less(terms.constant(0), rest)}).found();
+Meaning meaningOf(std::string_view name) {
+  std::string lower(name);
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  std::erase(lower, '_');
+  const auto has = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return lower.find(part) != std::string::npos; });
+  };
+  if (has({"thread", "blocksize", "blockdim", "dimblock", "tpb"}) || lower == "block") return Meaning::Threads;
+  return has({"grid", "blocks", "blockcount", "nblock", "numblock", "blocknum"}) ? Meaning::Blocks : Meaning::Unclear;
 }
 
 } // namespace warplint::checks

@@ -23,7 +23,9 @@ DeviceIndex current_device(), device_count();
 namespace CUDACachingAllocator { Allocator* get(); void *raw_alloc(size_t), raw_delete(void*), emptyCache(); }
 #define __WL_GUARD(name) struct name { template <class... A> explicit name(A...); void set_device(Device), set_index(DeviceIndex); };
 __WL_EACH(__WL_GUARD, CUDAGuard, OptionalCUDAGuard, CUDAStreamGuard, OptionalCUDAStreamGuard)
-} }
+}
+__WL_EACH(__WL_GUARD, DeviceGuard, OptionalDeviceGuard, StreamGuard)
+}
 
 namespace at { namespace cuda {
 using namespace c10::cuda;

@@ -1,0 +1,18 @@
+// Whether 32-bit index arithmetic holds for a launch whose sizes are numbers.
+#pragma once
+
+#include "checks/questions/guards.h"
+
+namespace warplint::checks {
+
+struct Overflow {
+  std::string message;
+  Location arithmetic;
+  bool throughVariable = false;
+};
+
+std::optional<Overflow> findOverflow(LaunchView& launch, const cuda::Index& index);
+/// Adds the note and the fix.
+void describeOverflow(const Overflow& overflow, Claim& claim);
+
+} // namespace warplint::checks
