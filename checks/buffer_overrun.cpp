@@ -14,9 +14,10 @@ bool reportOverrun(LaunchContext& context, const Access& access, const Room& roo
   LaunchView* example = launch.withExample(inputs, kRoundSizes, true);
   const auto overrun = example != nullptr ? findOverrun(*example, access, room) : std::nullopt;
   if (!overrun) return false;
-  if (LaunchView* other = launch.withExample(inputs, kLargerSizes, true);
-      other == nullptr || !findOverrun(*other, access, room))
-    return false;
+  LaunchView* larger = launch.withExample(inputs, kLargerSizes, true);
+  const auto again = larger != nullptr ? findOverrun(*larger, access, room) : std::nullopt;
+  // Memory that would only have to be larger is the caller's to get right.
+  if (!again || (!inputs.empty() && overrun->index >= 0 && again->index == overrun->index)) return false;
   const cuda::Object& object = launch.objectOf(access);
   Claim& claim = context.report(example->example,
                                 fmt::format("a thread {} item {} of memory that holds {}",

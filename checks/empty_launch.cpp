@@ -13,14 +13,25 @@ bool dependsOnInput(const Terms& terms, TermId value, unsigned depth = 0) {
          dependsOnInput(terms, term.kind == Kind::Ite ? term.c : term.a, depth + 1);
 }
 
+/// The branch that gives 0 is the one for an input of 0.
+bool isForEmptyInput(LaunchView& launch, TermId size) {
+  Terms& terms = launch.terms;
+  const std::vector<TermId> atoms = launch.host.memory.prover.atomsOf(size);
+  return dependsOnInput(terms, terms.plain(size)) && std::ranges::any_of(launch.reached, [&](TermId each) {
+    const Term test = terms[each];
+    return test.kind == Kind::Equal && terms.integerOf(test.b) == 0 && std::ranges::count(atoms, terms.bare(test.a)) != 0;
+  });
+}
+
 void check(LaunchContext& context) {
-  const LaunchView& launch = context.launch;
+  LaunchView& launch = context.launch;
   for (const auto& [name, dimensions] : {std::pair("block", &launch.block), std::pair("grid", &launch.grid)})
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (launch.terms.integerOf((*dimensions)[axis].value) != 0) continue;
       // A count that is 0 on one branch and known only at run time on another is empty input, not a fault of the code.
       const auto count = launch.explainer().quotient((*dimensions)[axis].traced);
       if (count && count->roundsUp && dependsOnInput(launch.terms, launch.terms.plain(count->extent))) continue;
+      if (isForEmptyInput(launch, (*dimensions)[axis].traced)) continue;
       context.report(fmt::format("{}.{} is 0; every dimension must be at least 1", name, gpu::kAxisNames[axis]),
                      notes(launch.originOf(std::span(*dimensions).subspan(axis, 1)), {refusalNote()}));
       return;

@@ -35,12 +35,14 @@ bool reportIdleBlocks(LaunchContext& context, std::size_t axis) {
         return boundAlong(context.launch, *each, axis).has_value();
       }))
     return false;
+  const TermId stop = boundAlong(context.launch, *writes.front(), axis).value_or(Bound{}).limit;
+  if (!followsFrom(context.launch, stop, context.launch.inputsOf(context.launch.grid[axis].value))) return false;
   LaunchView* example = context.launch.withExample(context.launch.sizeInputs(), kOddSizes);
   const std::int64_t blocks = example != nullptr ? example->configuration.grid.axes[axis].value_or(0) : 0;
   if (blocks < kFewestBlocks) return false;
   const TermId block = cuda::builtinTerm(terms, BuiltinKind::BlockIdx, axis);
   const TermId isLate = terms.less(terms.constant(blocks / 2), block);
-  const auto limit = example->numberOf(boundAlong(context.launch, *writes.front(), axis).value_or(Bound{}).limit);
+  const auto limit = example->numberOf(stop);
   if (!limit || !std::ranges::all_of(writes, [&](const Access* each) {
         return example->findThreadQuickly({terms.exact(example->bind(each->guard)), isLate}, Threads::Any).refuted();
       }))
@@ -57,7 +59,8 @@ bool reportIdleBlocks(LaunchContext& context, std::size_t axis) {
       example->exampleFor(context.launch, {context.launch.grid[axis].value, context.launch.block[axis].value}),
       fmt::format("grid.{} is {}, but only {} of those blocks have work, as the kernel stops at {}",
                   gpu::kAxisNames[axis], blocks, *last + 1, example->explainer().render(size, false)),
-      {{writes.front()->origin.location(), "the others never get here"}});
+      {{writes.front()->origin.location(), "the others never get here"}})
+      .onlyIf = [](const Launch& site) { return !site.hasClaim("dimension-mismatch"); };
   return true;
 }
 

@@ -101,6 +101,7 @@ void report(LaunchContext& context, const CountedAxis& counted, const Leftover& 
 
 std::optional<Leftover> findLeftover(LaunchContext& context, const CountedAxis& counted) {
   LaunchView& launch = counted.launch;
+  if (-counted.spare() >= counted.unit && !counted.count.clamped) return std::nullopt;
   if (counted.spare() < 0 && isTakenUp(context.launch, counted.count)) return std::nullopt;
   std::vector<const Access*> candidates;
   for (const Access& each : launch.trace->accesses)

@@ -19,14 +19,13 @@ bool reportEmpty(LaunchContext& context, const Dimension& dimension, const char*
   const auto count = explainer.quotient(dimension.traced);
   const Conditions empty{terms.equal(dimension.value, terms.constant(0))};
   // A quotient that is 0 for a small count above 0.
-  const bool roundsDown = count && !count->roundsUp && !count->adjusted && launch.numberOf(count->divisor);
+  const bool roundsDown = count && !count->roundsUp && !count->adjusted && launch.numberOf(count->divisor) && &dimension == &launch.grid[axis];
   auto inputs = roundsDown ? inputsThatGive(launch, dimension.value,
                                             {empty[0], terms.less(terms.constant(0), launch.bind(count->extent))}, 1,
                                             gpu::kMaxThreads)
                            : std::nullopt;
-  const bool ordinary = inputs.has_value();
-  if (!ordinary && context.judgesEveryInput())
-    inputs = inputsThatGive(launch, dimension.value, empty, 0, gpu::kMaxThreads);
+  const bool ordinary = inputs && std::ranges::none_of(*inputs, [&](const auto& each) { return isConfiguration(launch, each.first); });
+  if (!ordinary) inputs = context.judgesEveryInput() ? inputsThatGive(launch, dimension.value, empty, 0, gpu::kMaxThreads) : std::nullopt;
   if (!inputs) return false;
   const TermId cause = count && count->roundsUp ? count->extent : dimension.traced;
   Claim& claim = context.report(

@@ -18,9 +18,15 @@ bool isWide(const Terms& terms, TermId value) {
 bool meetsWideCount(LaunchView& launch, const cuda::Index& index) {
   Terms& terms = launch.terms;
   return std::ranges::any_of(boundsIn(terms, index.guard), [&](const Bound& each) {
+    constexpr std::int64_t kWide = std::int64_t{1} << 33;
+    if ((terms.reads(terms.resolved(each.index)) & cuda::kAnyBlock) == 0) return false;
+    // It must arrive whole.
     const std::vector<TermId> inputs = launch.inputsOf(each.limit);
-    return isWide(terms, each.limit) && (terms.reads(terms.resolved(each.index)) & cuda::kAnyBlock) != 0 &&
-           !inputs.empty() && std::ranges::all_of(inputs, [&](TermId atom) { return isWide(terms, atom); });
+    return std::ranges::any_of(inputs, [&](TermId large) {
+      Assignment values;
+      for (const TermId atom : inputs) values[atom] = atom == large ? kWide : 1;
+      return isWide(terms, large) && launch.evaluate(each.limit, values) > std::numeric_limits<std::int32_t>::max() / 64;
+    });
   });
 }
 
@@ -45,7 +51,8 @@ bool reportArithmetic(LaunchContext& context, const cuda::Index& index) {
   }
   const std::vector<TermId> inputs = shaped != nullptr ? inputsBehind(*shaped, index) : std::vector<TermId>{};
   const auto isChosenByNoCaller = [&](TermId atom) {
-    return context.launch.terms.has(atom, trait::kNoInput | trait::kLoop);
+    
+    return context.launch.terms.has(atom, trait::kNoInput | trait::kLoop) || (!context.judgesEveryInput() && isConfiguration(context.launch, atom));
   };
   if (inputs.empty() || std::ranges::any_of(inputs, isChosenByNoCaller)) return false;
   for (const std::int64_t size : kSizes) {

@@ -18,9 +18,11 @@ Guard guardAlong(const CountedAxis& counted, const Access& access) {
     const Term test = terms[terms[part].kind == Kind::Not ? terms[part].a : part];
     // A test from below, as in i > 0, holds back no spare thread.
     if (bounds.empty() && test.kind == Kind::Less && !terms.has(part, trait::kData) &&
-        terms.integerOf(terms[part].kind == Kind::Not ? test.b : test.a))
+        terms.integerOf(terms[part].kind == Kind::Not ? test.b : test.a) && counted.stepOfBlock(terms[part].kind == Kind::Not ? test.a : test.b) > 0)
       continue;
-    if (bounds.size() != 1 || counted.positionsWithin(bounds[0]) != counted.extent + 1) return Guard::Some;
+    if (bounds.size() != 1 || terms[part].kind != Kind::Not || counted.positionsWithin(bounds[0]) != counted.extent + 1 ||
+        counted.launch.host.memory.prover.atomsOf(test.a).size() != counted.launch.host.memory.prover.atomsOf(counted.count.extent).size())
+      return Guard::Some;
     guard = Guard::OneTooWide;
   }
   return guard;
@@ -32,7 +34,8 @@ bool isReachedBySpare(const CountedAxis& counted, const Access& access) {
   Terms& terms = launch.terms;
   for (const TermId step : access.place.steps) {
     const auto threads = terms[step].kind == Kind::Item ? counted.threadsOfUnit(terms[step].b) : std::nullopt;
-    if (!threads) continue;
+    // Less than a unit for each block is a result of the block's own, such as a partial sum.
+    if (!threads || counted.stepOfBlock(terms[step].b).value_or(1) % counted.unit != 0) continue;
     const std::int64_t items = counted.unit / *threads;
     const std::int64_t first = (counted.unit - counted.spare() + items - 1) / items;
     const auto at = [&](BuiltinKind kind, std::int64_t position) {
@@ -98,8 +101,7 @@ bool reportSpareThreads(LaunchContext& context, const CountedAxis& large) {
   report(context, counted.inputs(context.launch), *access,
          guardAlong(counted, *access) == Guard::OneTooWide
              ? fmt::format("the kernel's guard lets the index reach {}, which is one past the end", size)
-             : fmt::format("the grid has threads for {} items beyond {}, and the kernel does not guard its index",
-                           counted.spare(), size));
+             : fmt::format("the grid rounds {} up by {}, and the kernel does not guard its index", size, counted.spare()));
   return true;
 }
 

@@ -43,12 +43,8 @@ bool reportExcess(LaunchContext& context, const Limit& limit) {
       limit.ordinary
           ? inputsThatGive(launch, value, {exceeds, terms.less(rows, terms.constant(kOrdinaryRows))}, 1, kOrdinaryRows)
           : std::nullopt;
-  // Who passes a number of threads knows their limit.
-  const auto configures = [&](const auto& input) {
-    const TermId named = explainer.namedInput(input.first, {&limit.dimension.traced, 1});
-    return named == kNoTerm || meaningOf(explainer.spelling(named)) != Meaning::Unclear;
-  };
-  const bool ordinary = inputs && std::ranges::none_of(*inputs, configures);
+  const bool ordinary = inputs && !launch.host.entry->deviceOnly &&
+                        std::ranges::none_of(*inputs, [&](const auto& each) { return isConfiguration(launch, each.first); });
   if (!ordinary)
     inputs = context.judgesEveryInput() ? inputsThatGive(launch, value, {exceeds}, 0, kLargestInput) : std::nullopt;
   if (!inputs) return false;

@@ -57,12 +57,12 @@ void check(LaunchContext& context) {
                             "kernel faults or writes nothing",
                             execution.takesTensors->qualified),
                 {{{}, "start the function with `const c10::cuda::CUDAGuard guard(tensor.device());`"}})
-        .restsOnInputs = true;
+        .ofOutermost = true;
   else if (habits.launchersThatSetDevice >= kFewestLaunchers && 2 * habits.launchersThatSetDevice > habits.launchers &&
            !selectsDevice(execution.function))
     context.report(fmt::format("nothing selects the device before this launch, as {} of the project's {} launchers do",
                                habits.launchersThatSetDevice, habits.launchers));
-  else if (guardsTensors)
+  if (guardsTensors)
     context.askCallers();
 }
 

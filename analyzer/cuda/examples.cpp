@@ -44,6 +44,10 @@ std::optional<Assignment> LaunchView::chooseValues(const std::vector<TermId>& in
     return terms[part].depth > symbolic::budget::kDeepestAssumption ||
            std::ranges::find_first_of(inputs, prover.atomsOf(part)) == inputs.end();
   });
+  // An example whose sizes wrap around shows another fault than any that it is asked about.
+  for (const auto* extent : {&grid, &block})
+    for (const Dimension& each : *extent)
+      if (const TermId meant = terms.exact(each.value); meant != each.value) parts.push_back(terms.equal(meant, each.value));
   Assignment witness;
   const auto pin = [&](std::span<const TermId> some, std::int64_t size) {
     Assignment tried = witness;
@@ -69,7 +73,7 @@ std::optional<Assignment> LaunchView::chooseValues(const std::vector<TermId>& in
         std::ranges::count_if(block, [&](const Dimension& each) { return terms.integerOf(each.value) != 1; }) > 1;
     if (std::ranges::any_of(block, is)
             ? !(square ? pinAny({16, 8, 4}) : sizes.front() >= 256 && pinAny({256, 128, 64, 32}))
-            : !shrinksGrid(atom, inputs) || !pinAny({2, 1, 4}))
+            : strictly || !shrinksGrid(atom, inputs) || !pinAny({2, 1, 4}))
       rest.push_back(atom);
   }
   // Leave room for the product of several.

@@ -2,6 +2,7 @@
 
 #include "checks/judge.h"
 #include "link/parallel.h"
+#include "model/gpu_limits.h"
 
 #include <fmt/format.h>
 
@@ -23,6 +24,11 @@ bool dependsOnCaller(const Judgement& launch) {
 
 bool dependsOnInputs(const Judgement& launch) {
   return launch.asksCallers || std::ranges::any_of(launch.claims, &checks::Claim::restsOnInputs);
+}
+
+/// A size that a loop computes may well be large, but is often round by design.
+bool needsOnlyLargeInput(const checks::Claim& claim) {
+  return claim.rule->strict && std::ranges::any_of(claim.witness, [](const Input& each) { return each.value > gpu::kMaxThreads; });
 }
 
 /// Takes out what only holds if no caller makes up for it.
@@ -195,6 +201,16 @@ bool Exploration::isCalledOrphan(FunctionRef entry) const {
                              [&](const std::string& file) { return file != entry.unit->request.file; });
 }
 
+bool Exploration::isOutermost(FunctionRef entry) {
+  Callers callers = linker_.callersIn(linker_.possibleCallers(entry, false), entry);
+  for (const std::uint32_t user : entry.outline().mentioners) callers.mentioners.push_back({entry.unit, user});
+  const auto binds = [](FunctionRef user) {
+    return user->name.starts_with("__warplint_registration") || user->name.starts_with("pybind11_init") || user->name.starts_with("TORCH_LIBRARY");
+  };
+  return callers.functions.empty() && entry.outline().callers.empty() && !callers.untied && !hasLostCaller(entry) && !isCalledOrphan(entry) &&
+         !entry->overrides && std::ranges::all_of(callers.mentioners, binds) && (!entry.outline().mentioned || !callers.mentioners.empty());
+}
+
 void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
   const RunResult& run = runOf(entry, *sites.begin());
   const Sites open = leftToCaller(entry, sites);
@@ -212,6 +228,8 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
     Judgement launch = *run.find(site);
     const Callers& callers = open.contains(site) ? all : near;
     const bool called = !callers.functions.empty() || calledInContext(entry, site);
+    if (std::ranges::any_of(launch.claims, &checks::Claim::ofOutermost) && (calledInContext(entry, site) || !isOutermost(entry)))
+      std::erase_if(launch.claims, [](const checks::Claim& each) { return each.ofOutermost; });
     Judgement onInputs;
     std::ranges::copy_if(launch.claims, std::back_inserter(onInputs.claims), &checks::Claim::restsOnInputs);
     std::erase_if(launch.claims, [](const checks::Claim& each) { return each.restsOnInputs; });
@@ -411,7 +429,7 @@ void Exploration::judgeLaunchersAlone() {
       if (found == nullptr) continue;
       Judgement onInputs;
       std::ranges::copy_if(found->claims, std::back_inserter(onInputs.claims),
-                           [](const checks::Claim& each) { return !each.witness.empty(); });
+                           needsOnlyLargeInput);
       table_.merge(site, std::move(onInputs), isProvisional(request.entry, site));
     }
 }

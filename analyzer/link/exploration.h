@@ -59,6 +59,7 @@ private:
   [[nodiscard]] Sites leftToCaller(FunctionRef entry, const Sites& sites) const;
   [[nodiscard]] bool calledInContext(FunctionRef entry, cuda::SiteRef site) const;
   [[nodiscard]] bool isCalledOrphan(FunctionRef entry) const;
+  [[nodiscard]] bool isOutermost(FunctionRef entry);
   [[nodiscard]] Tasks unreached() const;
   /// Whether a run for this site, from elsewhere, went through the function.
   [[nodiscard]] bool enteredFor(cuda::SiteRef site, FunctionRef function) const;

@@ -88,7 +88,8 @@ TermId Interpreter::load(const ir::Node& node) {
   if (source.op == Op::Offset && term.kind == Kind::Select && ir::isInteger(node.type))
     return name(value, {&unit(), node.span, Origin::Role::Text, "]"});
   if (value != term.plain) return value;
-  return source.op == Op::Global ? name(value, memory_.object(memory_.place(address).object).origin) : value;
+  const bool filledIn = source.op == Op::Local && term.kind == Kind::Select && ir::isInteger(node.type);
+  return source.op == Op::Global || filledIn ? name(value, memory_.object(memory_.place(address).object).origin) : value;
 }
 
 void Interpreter::store(TermId address, TermId value, const ir::Node& node) {
@@ -101,7 +102,12 @@ void Interpreter::store(TermId address, TermId value, const ir::Node& node) {
     origin.unit = &unit();
     origin.span = node.span;
     if (origin.name.empty() && !place.steps.empty()) origin = {&unit(), node.span, Origin::Role::Text, "the field"};
-    value = name(value, origin);
+    const Term last = terms_[place.steps.size() == 1 ? place.steps.back() : kNoTerm];
+    // A field that gets an input is named with its record, as in "image.rows".
+    if (last.kind == Kind::FieldOf && !concurrent_ && !object.origin.name.empty() && isAtom(terms_[terms_.bare(value)].kind) && ir::isInteger(terms_[value].type))
+      value = terms_.select(name(terms_.with(terms_.make({.kind = Kind::Zero}), last.b, value), origin), last.b, Type::Other);
+    else
+      value = name(value, origin);
   }
   model_.store(address, value, unit(), node);
 }

@@ -46,6 +46,12 @@ std::optional<std::int64_t> CountedAxis::positionsWithin(const Bound& bound) con
   return limit && first ? std::optional(*limit - *first) : std::nullopt;
 }
 
+std::optional<std::int64_t> CountedAxis::stepOfBlock(TermId index) const {
+  const auto first = valueAt(launch, index, axis, 0, 0);
+  const auto next = valueAt(launch, index, axis, 1, 0);
+  return first && next ? std::optional(*next - *first) : std::nullopt;
+}
+
 std::optional<std::int64_t> CountedAxis::threadsOfUnit(TermId index) const {
   const auto first = valueAt(launch, index, axis, 0, 0);
   const auto nextThread = valueAt(launch, index, axis, 0, 1);

@@ -22,6 +22,8 @@ struct CountedAxis {
   }
   /// How many positions a test lets through, from that of the first thread on; nothing if it is not of this axis.
   [[nodiscard]] std::optional<std::int64_t> positionsWithin(const Bound& bound) const;
+  /// By how much an index differs between the first two blocks.
+  [[nodiscard]] std::optional<std::int64_t> stepOfBlock(TermId index) const;
   /// How many threads make a unit, if the index goes on from one block to the next as it does from thread to thread.
   [[nodiscard]] std::optional<std::int64_t> threadsOfUnit(TermId index) const;
 };

@@ -24,4 +24,7 @@ enum class Meaning : std::uint8_t { Unclear, Threads, Blocks };
 /// What a variable counts, by its name.
 Meaning meaningOf(std::string_view name);
 
+/// Whether the input is a number of threads or blocks, which whoever passes it chooses within the limits.
+bool isConfiguration(LaunchView& launch, TermId input);
+
 } // namespace warplint::checks
