@@ -18,6 +18,7 @@ Claim& LaunchContext::report(const Assignment& inputs, const std::string& messag
   Explainer explainer = launch.explainer();
   std::vector<Input> witness;
   for (const auto& [atom, ignored] : std::map(inputs.begin(), inputs.end())) {
+    if (launch.terms[atom].a == launch.host.deviceProperties()) continue;
     const TermId named = explainer.namedInput(atom, values);
     const auto value = named != kNoTerm ? launch.evaluate(launch.terms.exact(named), inputs) : std::nullopt;
     if (std::string name = value ? explainer.spelling(named) : "";

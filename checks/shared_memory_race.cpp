@@ -60,7 +60,8 @@ private:
       for (const Touch* write : cell) {
         if (!accessOf(*write).writes) continue;
         const auto before = held.find(write->offset);
-        if (before == held.end() || before->second != write->stored || !isKnown(accessOf(*write)))
+        if (before == held.end() || before->second != write->stored || !isKnown(accessOf(*write)) ||
+            replay_.blurred.contains(accessOf(*write).place.object))
           for (const Touch* other : cell) consider(*write, *other, cell);
       }
       for (const Touch* write : cell)
@@ -171,7 +172,7 @@ void check(LaunchContext& context) {
   const std::vector<TermId> inputs = cuda::inputsOfBlockSteps(launch, true);
   for (const std::vector<std::int64_t>& sizes : kExamples) {
     LaunchView* example = launch.withExample(inputs, sizes);
-    if (example == nullptr) return;
+    if (example == nullptr) example = &launch;
     BlockReplay replay = replayBlock(*example, cuda::Block::First, true);
     if (replay.touches.empty()) replay = replayBlock(*example, cuda::Block::Last, true);
     if (replay.leavesArray && example != &launch) continue;
@@ -193,8 +194,8 @@ between them. The commonest case is a loop that refills a tile while slower warp
 warp, `__syncwarp()` or a shuffle is enough; unordered steps of one warp on `volatile` memory work on
 today's GPUs but are not promised, and get a note.
 
-The rule runs a sample of the threads of one block, so silence is no proof. It leaves out indices that are
-read from memory, and takes fences, the waits of groups and unseen calls for barriers.)~",
+The rule runs a sample of the threads of one block, so silence is no proof. An index that is read from memory
+is taken to be 0 for a read, and is not judged for a write. It takes fences, the waits of groups and unseen calls for barriers.)~",
     .fix = R"~(None. Add a barrier that every thread of the block reaches.)~",
     .faulty = R"~(__global__ void reverse(float* data) {
   __shared__ float staged[256];

@@ -29,7 +29,7 @@ bool selectsDevice(cuda::FunctionRef launcher) {
   const ir::Unit& unit = *launcher.unit;
   const auto selects = [&](std::uint32_t index) {
     const std::string& name = unit.functions[index].name;
-    return name.find("etDevice") != std::string::npos || name.find("et_device") != std::string::npos;
+    return name.ends_with("SetDevice") || name == "setDevice" || name == "set_device";
   };
   std::set<std::uint32_t> seen{launcher.index};
   for (std::vector<std::uint32_t> work{launcher.index}; !work.empty();) {
@@ -62,8 +62,7 @@ void check(LaunchContext& context) {
            !selectsDevice(execution.function))
     context.report(fmt::format("nothing selects the device before this launch, as {} of the project's {} launchers do",
                                habits.launchersThatSetDevice, habits.launchers));
-  if (guardsTensors)
-    context.askCallers();
+  if (guardsTensors) context.askCallers();
 }
 
 } // namespace

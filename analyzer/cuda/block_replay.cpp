@@ -139,10 +139,22 @@ private:
     return launch_.bind(inside);
   }
 
+  /// An index that is read from memory may be 0. For a write, the program may well keep such indices apart.
+  TermId offsetOf(const Access& access) {
+    const TermId offset = launch_.bind(access.offset);
+    if (access.writes || !terms_.has(offset, trait::kData)) return offset;
+    std::unordered_map<TermId, TermId> zeros;
+    for (const TermId atom : std::vector(evaluator_.atomsOf(offset)))
+      if (terms_[atom].kind == Kind::Select && terms_.has(atom, trait::kData) && !terms_.has(atom, trait::kGap) &&
+          (terms_.reads(atom) & kAnyThread) != 0)
+        zeros[atom] = terms_.constant(0, terms_[atom].type);
+    return terms_.rewrite(offset, zeros);
+  }
+
   void listSteps() {
     for (std::size_t i = 0; i < trace_.accesses.size() && withAccesses_; ++i)
       if (const Access& each = trace_.accesses[i]; each.inBlock() && each.offset != kNoTerm && !each.presumed)
-        steps_.push_back({i + each.interval, nullptr, &each, &guardOf(each.guard), launch_.bind(each.offset),
+        steps_.push_back({i + each.interval, nullptr, &each, &guardOf(each.guard), offsetOf(each),
                           launch_.bind(each.stored), insideOf(each)});
     for (std::size_t i = 0; i < trace_.barriers.size(); ++i)
       steps_.push_back(
@@ -171,10 +183,16 @@ private:
     const auto decided = evaluator_.also(guard.decided);
     if (decided == 0) return Taken::No;
     Taken taken = decided ? Taken::Yes : Taken::Unknown;
+    std::map<std::uint64_t, bool> presumed;
     for (const TermId part : guard.open) {
       const auto holds = evaluator_.also(part);
       if (holds == 0) return Taken::No;
       if (!holds && !isPresumable(part)) taken = Taken::Unknown;
+      if (holds || !guard.byThread || guard.open.size() == 1) continue;
+      // For some threads, two tests may be of one cell, and contradict each other.
+      const bool negated = terms_[part].kind == Kind::Not;
+      if (presumed.try_emplace(digestOf(negated ? terms_[part].a : part), negated).first->second != negated)
+        taken = Taken::Unknown;
     }
     return taken;
   }
@@ -206,12 +224,15 @@ private:
         const Step& step = steps_[i];
         Outcome& outcome = outcomes[((i - begin) * count) + thread];
         outcome.taken = passes(*step.guard);
-        if (step.access == nullptr || outcome.taken != Taken::Yes) continue;
-        const auto offset = evaluator_.also(step.offset);
+        if (step.access == nullptr || outcome.taken == Taken::No) continue;
+        const auto offset = outcome.taken == Taken::Yes ? evaluator_.also(step.offset) : std::nullopt;
+        if (!offset && step.access->writes) replay_.blurred.insert(step.access->place.object);
         const bool outside = evaluator_.also(step.inside) == 0;
-        replay_.leavesArray |= outside && !step.guard->byThread;
-        outcome = offset && !outside ? Outcome{Taken::Yes, *offset, step.access->writes ? digestOf(step.stored) : 0}
-                                     : Outcome{};
+        replay_.leavesArray |=
+            offset && outside && !step.guard->byThread && !terms_.has(step.access->offset, trait::kData);
+        outcome = offset && !outside && *offset >= 0
+                      ? Outcome{Taken::Yes, *offset, step.access->writes ? digestOf(step.stored) : 0}
+                      : Outcome{};
       }
     }
     for (std::size_t i = begin; i < end; ++i) {

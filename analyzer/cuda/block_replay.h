@@ -38,6 +38,7 @@ struct BlockReplay {
   std::vector<Touch> touches; ///< In the order of the kernel's steps.
   std::vector<Meeting> meetings;
   std::map<TermId, Presumption> presumptions; ///< By guard.
+  std::set<std::uint32_t> blurred;            ///< The objects that have writes which could not be replayed.
   bool leavesArray = false;                   ///< The kernel is not meant for this example, or has another fault.
   bool cutShort = false;
 };

@@ -10,7 +10,7 @@
 namespace warplint::cuda {
 namespace {
 
-constexpr std::size_t kMostInputs = 12;
+constexpr std::size_t kMostInputs = 24;
 
 } // namespace
 
@@ -47,7 +47,8 @@ std::optional<Assignment> LaunchView::chooseValues(const std::vector<TermId>& in
   // An example whose sizes wrap around shows another fault than any that it is asked about.
   for (const auto* extent : {&grid, &block})
     for (const Dimension& each : *extent)
-      if (const TermId meant = terms.exact(each.value); meant != each.value) parts.push_back(terms.equal(meant, each.value));
+      if (const TermId meant = terms.exact(each.value); meant != each.value)
+        parts.push_back(terms.equal(meant, each.value));
   Assignment witness;
   const auto pin = [&](std::span<const TermId> some, std::int64_t size) {
     Assignment tried = witness;

@@ -1,6 +1,7 @@
 #include "cuda/kernel_trace.h"
 
 #include "cuda/containers.h"
+#include "model/gpu_limits.h"
 #include "symbolic/budget.h"
 
 #include <algorithm>
@@ -32,15 +33,25 @@ bool mayReadPosition(const ir::Function& function) {
   return !startsWithAny(name, {"std::", "cuda::std::", "__half", "__nv_", "thrust::complex", "c10::", "at::", "dim3"});
 }
 
-std::optional<Barrier::Scope> barrierIn(const ir::Function& function, bool grouped) {
+/// What lowering tells of the cooperative group that a call is on: a tile's size, or 0 for the block.
+std::optional<std::int64_t> groupOf(const Terms& terms, const ir::Function& function, const CallSite& call) {
+  const bool told = function.qualified.starts_with("cooperative_groups::") && !call.arguments.empty() &&
+                    terms[call.arguments.back()].type == Type::I16;
+  return told ? terms.integerOf(call.arguments.back()) : std::nullopt;
+}
+
+std::optional<Barrier::Scope> barrierIn(const ir::Function& function, bool grouped, std::optional<std::int64_t> group) {
   const std::string& name = function.name;
+  if (name == "sync" && group == 0) return Barrier::Scope::Block;
+  if (function.qualified.starts_with("nvcuda"))
+    return name.ends_with("_sync") ? std::optional(Barrier::Scope::Warp) : std::nullopt;
   if (name.starts_with("__syncthreads") || function.qualified == "cooperative_groups::thread_block::sync")
     return Barrier::Scope::Block;
   if (startsWithAny(name, {"__syncwarp", "__shfl", "__ballot", "__any", "__all", "__match", "__reduce", "WARP_"}))
     return Barrier::Scope::Warp;
   const bool onlyAsks = startsWithAny(name, {"this_", "thread_rank", "thread_index", "group_", "size", "num_", "meta_",
-                                             "dim_", "tiled_partition", "assembly", "thread_block"}) ||
-                        function.qualified.starts_with("nvcuda");
+                                             "dim_", "tiled_partition", "assembly", "thread_block"});
+  if (!onlyAsks && group > 0 && group <= gpu::kWarpSize) return Barrier::Scope::Warp;
   if ((grouped && !onlyAsks) || name.find("wait") != std::string::npos ||
       startsWithAny(name, {"__threadfence", "__pipeline", "__mbarrier", "__barrier", "__cluster", "arrive",
                            "memcpy_async", "consumer_", "producer_", "acquire"}))
@@ -110,9 +121,9 @@ public:
       return terms_.apply(terms_.symbol(Type::Other, trait::kNoInput | trait::kData), call.arguments[0],
                           call.node.type);
     }
-    if (callee->qualified == "cooperative_groups::thread_block::thread_rank") {
+    if (const TermId position = positionInGroup(*callee, call)) {
       trace_.usesLibrary = true;
-      return use(terms_.cast(rankInBlock(terms_), Type::U32));
+      return use(terms_.cast(position, call.node.type));
     }
     if (name.starts_with("__shfl") && name.ends_with("_sync") && call.arguments.size() >= 3) shuffle(name, call);
     return kNoTerm;
@@ -135,7 +146,13 @@ public:
       trace_.collective = true;
       data_ = newData();
     }
-    if (const auto scope = barrierIn(function, grouped)) addBarrier(*scope, origin);
+    if (const auto scope = barrierIn(function, grouped, groupOf(terms_, function, call))) addBarrier(*scope, origin);
+    // Of a warp's matrix, the first item stands for all.
+    if (function.name.ends_with("_matrix_sync") && call.arguments.size() > 2) {
+      const bool stores = function.name.starts_with("store");
+      record(call.arguments[stores ? 0 : 1], kNoTerm, stores, origin);
+      addBarrier(Barrier::Scope::Warp, origin);
+    }
     trace_.usesLibrary |= grouped || mayReadPosition(function);
     if (!call.arguments.empty() && startsWithAny(function.name, {"load", "wait", "__ldcv", "__nanosleep", "operator "}))
       ++polls_;
@@ -228,6 +245,26 @@ private:
             trace_.shuffles.size(), trace_.indices.size(),     trace_.loops.size()};
   }
   TermId newData() { return terms_.symbol(Type::Other, trait::kNoInput | trait::kData); }
+
+  TermId positionInGroup(const ir::Function& function, const CallSite& call) {
+    if (!function.qualified.starts_with("cooperative_groups::")) return kNoTerm;
+    const auto compute = [&](Kind kind, TermId left, TermId right) {
+      return terms_.arithmetic(kind, left, right, Type::I64);
+    };
+    const auto extent = [&](std::size_t axis) { return builtinTerm(terms_, BuiltinKind::BlockDim, axis); };
+    const TermId threads = compute(Kind::Mul, compute(Kind::Mul, extent(0), extent(1)), extent(2));
+    const std::string& name = function.name;
+    if (function.qualified.starts_with("cooperative_groups::thread_block::"))
+      return name == "thread_rank" ? rankInBlock(terms_) : name == "size" || name == "num_threads" ? threads : kNoTerm;
+    const std::int64_t size = groupOf(terms_, function, call).value_or(0);
+    if (size > 0 && name == "thread_rank") return compute(Kind::Rem, rankInBlock(terms_), terms_.constant(size));
+    // A smaller tile may be part of another tile.
+    if (size < gpu::kWarpSize) return kNoTerm;
+    if (name == "meta_group_rank") return compute(Kind::Div, rankInBlock(terms_), terms_.constant(size));
+    return name == "meta_group_size"
+               ? compute(Kind::Div, compute(Kind::Add, threads, terms_.constant(size - 1)), terms_.constant(size))
+               : kNoTerm;
+  }
 
   void addBarrier(Barrier::Scope scope, const Origin& origin) {
     trace_.barriers.push_back({scope, guard(), origin, trace_.accesses.size()});

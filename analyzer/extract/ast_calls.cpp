@@ -12,6 +12,18 @@ namespace {
 
 constexpr std::size_t kMostOverriders = 8;
 
+/// For the model, as the last argument of a call on a cooperative group: a tile's size, or 0 for the block.
+std::optional<std::int64_t> sizeOfGroup(const Expr* group) {
+  if (group == nullptr) return std::nullopt;
+  const clang::CXXRecordDecl* record = group->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl();
+  if (record == nullptr || !llvm::StringRef(qualifiedName(*record)).starts_with("cooperative_groups::"))
+    return std::nullopt;
+  if (plainName(record) == "thread_block") return 0;
+  const auto* tile = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+  if (plainName(tile) != "thread_block_tile") return std::nullopt;
+  return tile->getTemplateArgs()[0].getAsIntegral().getExtValue();
+}
+
 } // namespace
 
 Nodes AstLowering::values(Arguments arguments) {
@@ -137,6 +149,8 @@ NodeId AstLowering::call(const clang::CallExpr& expression) {
   if (method == nullptr || !method->isInstance()) {
     if (const auto node = library ? libraryFunction(expression, *callee) : std::nullopt) return *node;
     pass(library);
+    if (const auto size = library && !arguments.empty() ? sizeOfGroup(arguments.front()) : std::nullopt)
+      passed.push_back(out_.integer(*size, Type::I16));
     return direct(expression, *callee, passed);
   }
 
@@ -152,6 +166,7 @@ NodeId AstLowering::call(const clang::CallExpr& expression) {
   if (const auto node = library ? libraryMethod(expression, *method, *object, arguments) : std::nullopt) return *node;
   passed.push_back(objectAddress(*object));
   pass(library);
+  if (const auto size = library ? sizeOfGroup(object) : std::nullopt) passed.push_back(out_.integer(*size, Type::I16));
   if (const std::int64_t bytes = library ? bytesOfItems(*method) : 0) passed.push_back(out_.integer(bytes));
   const auto* access = dyn_cast<clang::MemberExpr>(expression.getCallee()->IgnoreParens());
   if (!method->isVirtual() || (access != nullptr && access->hasQualifier())) return direct(expression, *method, passed);
