@@ -8,7 +8,8 @@ bool reportGivenStream(LaunchContext& context) {
   LaunchView& launch = context.launch;
   const cuda::Execution& execution = launch.execution;
   const cuda::Origin& parameter = execution.streamParameter;
-  if (execution.givenStream == kNoTerm || !launch.find({launch.terms.truthOf(execution.givenStream)}).found())
+  if (execution.givenStream == kNoTerm || parameter.function->damaged || parameter.function->pattern ||
+      !launch.find({launch.terms.truthOf(execution.givenStream)}).found())
     return false;
   Claim& claim =
       context.report(fmt::format("the launch takes the default stream, though '{}' was given the stream '{}'",

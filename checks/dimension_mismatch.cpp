@@ -117,6 +117,7 @@ with atomics, are not reported.)~",
 }
 
 cudaError_t run(float* image, int width, int height) {
+  if (height > 65535) return cudaErrorInvalidValue;
   dim3 grid((width + 255) / 256, height);
   clear<<<grid.x, 256>>>(image, width, height);
   return cudaGetLastError();
@@ -129,6 +130,7 @@ cudaError_t run(float* image, int width, int height) {
 }
 
 cudaError_t run(float* image, int width, int height) {
+  if (height > 65535) return cudaErrorInvalidValue;
   dim3 grid((width + 255) / 256, height);
   clear<<<grid, 256>>>(image, width, height);
   return cudaGetLastError();

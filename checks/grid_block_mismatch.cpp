@@ -55,11 +55,13 @@ bool reportIdleBlocks(LaunchContext& context, std::size_t axis) {
   Assignment witness = *some.witness();
   const auto last = example->largest(block, works, witness);
   if (!last) return false;
-  context.report(
-      example->exampleFor(context.launch, {context.launch.grid[axis].value, context.launch.block[axis].value}),
-      fmt::format("grid.{} is {}, but only {} of those blocks have work, as the kernel stops at {}",
-                  gpu::kAxisNames[axis], blocks, *last + 1, example->explainer().render(size, false)),
-      {{writes.front()->origin.location(), "the others never get here"}})
+  const std::string name = example->explainer().render(size, false);
+  context
+      .report(example->exampleFor(context.launch, {context.launch.grid[axis].value, context.launch.block[axis].value}),
+              fmt::format("grid.{} is {}, but only {} of those blocks have work, as the kernel stops at {}",
+                          gpu::kAxisNames[axis], blocks, *last + 1,
+                          name.find("run-time") == std::string::npos ? name : std::to_string(*limit)),
+              {{writes.front()->origin.location(), "the others never get here"}})
       .onlyIf = [](const Launch& site) { return !site.hasClaim("dimension-mismatch"); };
   return true;
 }

@@ -91,6 +91,7 @@ void report(LaunchContext& context, const CountedAxis& counted, const Leftover& 
         fmt::format("the grid is capped at {} blocks and the kernel does not stride, so part of {} gets no thread",
                     counted.blocks, size);
   Claim& claim = context.report(counted.inputs(context.launch), message);
+  claim.restsOnInputs &= counted.spare() < 0;
   const Location division =
       terms[count.division].kind == Kind::Div ? terms.origin(count.division).location() : Location{};
   if (!roundsDown) claim.notes.push_back({access->origin.location(), "each thread works here"});

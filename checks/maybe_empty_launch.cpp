@@ -1,3 +1,4 @@
+#include "checks/questions/guards.h"
 #include "checks/questions/inputs.h"
 
 namespace warplint::checks {
@@ -11,6 +12,11 @@ std::optional<Fix> skipUnless(Editor& editor, const Launch& site, const std::str
              {{{place.file, place.begin, place.begin}, fmt::format("if ({}) ", test)}}};
 }
 
+/// Dividing by anything else converts to a unit, such as a tile, of which the data has whole ones.
+bool countsItems(LaunchView& launch, const Quotient& count, std::size_t axis) {
+  return stridesAlong(launch, axis) || launch.numberOf(count.divisor) == launch.configuration.block.axes[axis];
+}
+
 bool reportEmpty(LaunchContext& context, const Dimension& dimension, const char* kind, std::size_t axis) {
   LaunchView& launch = context.launch;
   Terms& terms = launch.terms;
@@ -19,13 +25,17 @@ bool reportEmpty(LaunchContext& context, const Dimension& dimension, const char*
   const auto count = explainer.quotient(dimension.traced);
   const Conditions empty{terms.equal(dimension.value, terms.constant(0))};
   // A quotient that is 0 for a small count above 0.
-  const bool roundsDown = count && !count->roundsUp && !count->adjusted && launch.numberOf(count->divisor) && &dimension == &launch.grid[axis];
+  const bool roundsDown = count && !count->roundsUp && !count->adjusted && launch.numberOf(count->divisor) &&
+                          &dimension == &launch.grid[axis] && countsItems(launch, *count, axis);
   auto inputs = roundsDown ? inputsThatGive(launch, dimension.value,
                                             {empty[0], terms.less(terms.constant(0), launch.bind(count->extent))}, 1,
                                             gpu::kMaxThreads)
                            : std::nullopt;
-  const bool ordinary = inputs && std::ranges::none_of(*inputs, [&](const auto& each) { return isConfiguration(launch, each.first); });
-  if (!ordinary) inputs = context.judgesEveryInput() ? inputsThatGive(launch, dimension.value, empty, 0, gpu::kMaxThreads) : std::nullopt;
+  const bool ordinary =
+      inputs && std::ranges::none_of(*inputs, [&](const auto& each) { return isChosenByProgram(launch, each.first); });
+  if (!ordinary)
+    inputs =
+        context.judgesEveryInput() ? inputsThatGive(launch, dimension.value, empty, 0, gpu::kMaxThreads) : std::nullopt;
   if (!inputs) return false;
   const TermId cause = count && count->roundsUp ? count->extent : dimension.traced;
   Claim& claim = context.report(
@@ -66,8 +76,8 @@ extern const Rule kMaybeEmptyLaunch{
         R"~(A grid computed from a size is 0 when the size is, and CUDA refuses the launch. The rule names the
 input that does it. A guard, clamp or assertion on the way silences it.
 
-By default it reports a quotient that is 0 for a small count above 0, such as `n / 32`. Selected, it
-also reports sizes of 0.)~",
+By default it reports a quotient that is 0 for a small count above 0, such as `n / 32` for blocks
+of 32 or a kernel that strides. Selected, it reports any input, such as a size of 0.)~",
     .fix = R"~(Safe. Skips the launch when there is nothing to do, unless its arguments have effects. A quotient
 that rounds down gets no fix.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {

@@ -25,7 +25,8 @@ bool meetsWideCount(LaunchView& launch, const cuda::Index& index) {
     return std::ranges::any_of(inputs, [&](TermId large) {
       Assignment values;
       for (const TermId atom : inputs) values[atom] = atom == large ? kWide : 1;
-      return isWide(terms, large) && launch.evaluate(each.limit, values) > std::numeric_limits<std::int32_t>::max() / 64;
+      return isWide(terms, large) &&
+             launch.evaluate(each.limit, values) > std::numeric_limits<std::int32_t>::max() / 64;
     });
   });
 }
@@ -51,8 +52,8 @@ bool reportArithmetic(LaunchContext& context, const cuda::Index& index) {
   }
   const std::vector<TermId> inputs = shaped != nullptr ? inputsBehind(*shaped, index) : std::vector<TermId>{};
   const auto isChosenByNoCaller = [&](TermId atom) {
-    
-    return context.launch.terms.has(atom, trait::kNoInput | trait::kLoop) || (!context.judgesEveryInput() && isConfiguration(context.launch, atom));
+    return context.launch.terms.has(atom, trait::kNoInput | trait::kLoop) ||
+           (!context.judgesEveryInput() && isChosenByProgram(context.launch, atom));
   };
   if (inputs.empty() || std::ranges::any_of(inputs, isChosenByNoCaller)) return false;
   for (const std::int64_t size : kSizes) {

@@ -18,10 +18,13 @@ Guard guardAlong(const CountedAxis& counted, const Access& access) {
     const Term test = terms[terms[part].kind == Kind::Not ? terms[part].a : part];
     // A test from below, as in i > 0, holds back no spare thread.
     if (bounds.empty() && test.kind == Kind::Less && !terms.has(part, trait::kData) &&
-        terms.integerOf(terms[part].kind == Kind::Not ? test.b : test.a) && counted.stepOfBlock(terms[part].kind == Kind::Not ? test.a : test.b) > 0)
+        terms.integerOf(terms[part].kind == Kind::Not ? test.b : test.a) &&
+        counted.stepOfBlock(terms[part].kind == Kind::Not ? test.a : test.b) > 0)
       continue;
-    if (bounds.size() != 1 || terms[part].kind != Kind::Not || counted.positionsWithin(bounds[0]) != counted.extent + 1 ||
-        counted.launch.host.memory.prover.atomsOf(test.a).size() != counted.launch.host.memory.prover.atomsOf(counted.count.extent).size())
+    if (bounds.size() != 1 || terms[part].kind != Kind::Not ||
+        counted.positionsWithin(bounds[0]) != counted.extent + 1 ||
+        counted.launch.host.memory.prover.atomsOf(test.a).size() !=
+            counted.launch.host.memory.prover.atomsOf(counted.count.extent).size())
       return Guard::Some;
     guard = Guard::OneTooWide;
   }
@@ -55,7 +58,9 @@ bool mayBePadded(const CountedAxis& counted, const Access& access) {
   const cuda::KernelTrace& trace = *counted.launch.trace;
   const std::uint32_t flat = cuda::positionBits(0) | cuda::builtinBit(BuiltinKind::BlockDim, 0);
   const bool plainest = (trace.reads & ~flat) == 0 && !trace.cooperates();
-  return !trace.gaps.empty() || trace.generic || access.presumed || (!access.writes && !plainest);
+  // A kernel that strides has its guard in the loop, and outside it a slot for each thread.
+  return stridesAlong(counted.launch, counted.axis) || !trace.gaps.empty() || trace.generic || access.presumed ||
+         (!access.writes && !plainest);
 }
 
 void report(LaunchContext& context, const Assignment& example, const Access& access, const std::string& message) {
@@ -98,10 +103,11 @@ bool reportSpareThreads(LaunchContext& context, const CountedAxis& large) {
   const auto small = smaller(context.launch, large);
   const CountedAxis& counted = small && findUnguarded(*small) == access ? *small : large;
   const std::string size = counted.launch.explainer().render(counted.count.extent, false);
-  report(context, counted.inputs(context.launch), *access,
-         guardAlong(counted, *access) == Guard::OneTooWide
-             ? fmt::format("the kernel's guard lets the index reach {}, which is one past the end", size)
-             : fmt::format("the grid rounds {} up by {}, and the kernel does not guard its index", size, counted.spare()));
+  report(
+      context, counted.inputs(context.launch), *access,
+      guardAlong(counted, *access) == Guard::OneTooWide
+          ? fmt::format("the kernel's guard lets the index reach {}, which is one past the end", size)
+          : fmt::format("the grid rounds {} up by {}, and the kernel does not guard its index", size, counted.spare()));
   return true;
 }
 

@@ -8,7 +8,7 @@ using cuda::BlockReplay;
 using Touch = BlockReplay::Touch;
 
 /// A kernel's arrays are often meant for small sizes only, which then get their turn.
-const std::array<std::vector<std::int64_t>, 3> kExamples{{kRoundSizes, {128, 64, 32, 16, 8}, {16, 8}}};
+const std::array<std::vector<std::int64_t>, 4> kExamples{{kRoundSizes, {128, 64, 32, 16, 8}, {16, 8}, {4, 2}}};
 
 enum class Gravity : std::uint8_t { None, VolatileInWarp, InWarp, AcrossWarps };
 
@@ -36,6 +36,13 @@ public:
       scan(touches);
     }
     return worst_;
+  }
+
+  /// A loop over an input takes one thread into the next one's slots, so the kernel is meant for less.
+  [[nodiscard]] bool overfillsSlots(LaunchView& general) const {
+    return std::ranges::any_of(selfConflicts_, [&](const Access* each) {
+      return terms_.has(each->offset, trait::kLoop) && general.hasInputs(each->guard);
+    });
   }
 
 private:
@@ -119,6 +126,9 @@ private:
   void consider(const Touch& write, const Touch& other, std::span<const Touch* const> cell) {
     constexpr unsigned kMostTries = 8;
     const bool sameWarp = replay_.threads[write.thread].warp == replay_.threads[other.thread].warp;
+    if (write.access == other.access && write.thread != other.thread && write.offset == other.offset &&
+        write.stored != other.stored && !accessOf(write).atomic)
+      selfConflicts_.insert(&accessOf(write));
     if (write.thread == other.thread ||
         (sameWarp && (write.warpPhase != other.warpPhase || worst_.gravity >= Gravity::InWarp)) ||
         worst_.gravity == Gravity::AcrossWarps || write.offset >= other.offset + accessOf(other).bytes ||
@@ -127,7 +137,11 @@ private:
     if (++tries_[{write.access, other.access, sameWarp}] > kMostTries || isHarmless(write, other, cell) ||
         !canCoincide(accessOf(write), accessOf(other)))
       return;
-    const Gravity gravity = !sameWarp                     ? Gravity::AcrossWarps
+    // In a warp's steps on volatile memory, the last lanes read beyond the warp, and their results are not used.
+    const auto& [from, to] = std::tie(replay_.threads[write.thread].position, replay_.threads[other.thread].position);
+    const bool spills = isVolatile(accessOf(write)) && from[1] == to[1] && from[2] == to[2] &&
+                        std::abs(from[0] - to[0]) <= gpu::kWarpSize / 2;
+    const Gravity gravity = !sameWarp && !spills          ? Gravity::AcrossWarps
                             : isVolatile(accessOf(write)) ? Gravity::VolatileInWarp
                                                           : Gravity::InWarp;
     if (gravity > worst_.gravity) worst_ = {gravity, std::min(&write, &other), std::max(&write, &other)};
@@ -137,6 +151,7 @@ private:
   Terms& terms_;
   const BlockReplay& replay_;
   std::map<std::tuple<std::uint32_t, std::uint32_t, bool>, unsigned> tries_;
+  std::set<const Access*> selfConflicts_;
   Race worst_;
 };
 
@@ -176,8 +191,10 @@ void check(LaunchContext& context) {
     BlockReplay replay = replayBlock(*example, cuda::Block::First, true);
     if (replay.touches.empty()) replay = replayBlock(*example, cuda::Block::Last, true);
     if (replay.leavesArray && example != &launch) continue;
-    if (const Race race = Finder(*example, replay).run(); race.gravity != Gravity::None)
-      report(context, *example, replay, race);
+    Finder finder(*example, replay);
+    const Race race = finder.run();
+    if (finder.overfillsSlots(launch) && example != &launch && &sizes != &kExamples.back()) continue;
+    if (race.gravity != Gravity::None) report(context, *example, replay, race);
     return;
   }
 }
@@ -195,7 +212,8 @@ warp, `__syncwarp()` or a shuffle is enough; unordered steps of one warp on `vol
 today's GPUs but are not promised, and get a note.
 
 The rule runs a sample of the threads of one block, so silence is no proof. An index that is read from memory
-is taken to be 0 for a read, and is not judged for a write. It takes fences, the waits of groups and unseen calls for barriers.)~",
+is taken to be 0 for a read, and is not judged for a write. It takes fences, the waits of groups and unseen
+calls for barriers.)~",
     .fix = R"~(None. Add a barrier that every thread of the block reaches.)~",
     .faulty = R"~(__global__ void reverse(float* data) {
   __shared__ float staged[256];

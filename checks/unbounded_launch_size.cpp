@@ -40,11 +40,12 @@ bool reportExcess(LaunchContext& context, const Limit& limit) {
   const auto count = explainer.quotient(limit.dimension.traced);
   const TermId rows = count ? terms.exact(launch.bind(terms.cast(count->extent, Type::I64))) : value;
   auto inputs =
-      limit.ordinary
+      limit.ordinary && (!count || !launch.hasInputs(count->divisor))
           ? inputsThatGive(launch, value, {exceeds, terms.less(rows, terms.constant(kOrdinaryRows))}, 1, kOrdinaryRows)
           : std::nullopt;
-  const bool ordinary = inputs && !launch.host.entry->deviceOnly &&
-                        std::ranges::none_of(*inputs, [&](const auto& each) { return isConfiguration(launch, each.first); });
+  const bool ordinary =
+      inputs && !launch.host.entry->deviceOnly &&
+      std::ranges::none_of(*inputs, [&](const auto& each) { return isChosenByProgram(launch, each.first); });
   if (!ordinary)
     inputs = context.judgesEveryInput() ? inputsThatGive(launch, value, {exceeds}, 0, kLargestInput) : std::nullopt;
   if (!inputs) return false;

@@ -336,7 +336,7 @@ TokenLowering::Operand TokenLowering::primary(TokenRange& rest) {
     const std::int64_t bytes =
         shape && inside.empty() && !shape->pointer && !shape->array ? out_.sizeOf(shape->known) : 0;
     return plain(bytes != 0 ? out_.integer(bytes, Type::U64)
-                            : out_.add({.op = Op::Unknown, .detail = ir::kUnknownDeviceLimit, .type = Type::U64}),
+                            : out_.add({.op = Op::Unknown, .detail = ir::kUnknownNoInput, .type = Type::U64}),
                  Type::U64);
   }
   case tok::kw_static_cast:

@@ -446,7 +446,8 @@ NodeId TokenLowering::declarator(TokenRange range, Shape shape) {
     }
     initial.push_back(shape.reference ? address(operand) : convert(operand, shape));
   }
-  if (persistent) initial.assign(1, out_.unknown(shape.type, initial));
+  if (persistent)
+    initial.assign(1, out_.add({.op = Op::Unknown, .detail = ir::kUnknownNoInput, .type = shape.type}, initial));
   const unsigned local = declareVariable(name, shape);
   scopes_.back()[name].lambda = lambda;
   if (!shape.pointer && !shape.reference)

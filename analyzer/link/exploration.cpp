@@ -26,9 +26,10 @@ bool dependsOnInputs(const Judgement& launch) {
   return launch.asksCallers || std::ranges::any_of(launch.claims, &checks::Claim::restsOnInputs);
 }
 
-/// A size that a loop computes may well be large, but is often round by design.
+/// A size that was lost on the way may well be large, but is often round by design.
 bool needsOnlyLargeInput(const checks::Claim& claim) {
-  return claim.rule->strict && std::ranges::any_of(claim.witness, [](const Input& each) { return each.value > gpu::kMaxThreads; });
+  return claim.rule->strict &&
+         std::ranges::any_of(claim.witness, [](const Input& each) { return each.value > gpu::kMaxThreads; });
 }
 
 /// Takes out what only holds if no caller makes up for it.
@@ -205,10 +206,12 @@ bool Exploration::isOutermost(FunctionRef entry) {
   Callers callers = linker_.callersIn(linker_.possibleCallers(entry, false), entry);
   for (const std::uint32_t user : entry.outline().mentioners) callers.mentioners.push_back({entry.unit, user});
   const auto binds = [](FunctionRef user) {
-    return user->name.starts_with("__warplint_registration") || user->name.starts_with("pybind11_init") || user->name.starts_with("TORCH_LIBRARY");
+    return user->name.starts_with("__warplint_registration") || user->name.starts_with("pybind11_init") ||
+           user->name.starts_with("TORCH_LIBRARY");
   };
-  return callers.functions.empty() && entry.outline().callers.empty() && !callers.untied && !hasLostCaller(entry) && !isCalledOrphan(entry) &&
-         !entry->overrides && std::ranges::all_of(callers.mentioners, binds) && (!entry.outline().mentioned || !callers.mentioners.empty());
+  return callers.functions.empty() && entry.outline().callers.empty() && !callers.untied && !hasLostCaller(entry) &&
+         !isCalledOrphan(entry) && !entry->overrides && std::ranges::all_of(callers.mentioners, binds) &&
+         (!entry.outline().mentioned || !callers.mentioners.empty());
 }
 
 void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
@@ -228,7 +231,8 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
     Judgement launch = *run.find(site);
     const Callers& callers = open.contains(site) ? all : near;
     const bool called = !callers.functions.empty() || calledInContext(entry, site);
-    if (std::ranges::any_of(launch.claims, &checks::Claim::ofOutermost) && (calledInContext(entry, site) || !isOutermost(entry)))
+    if (std::ranges::any_of(launch.claims, &checks::Claim::ofOutermost) &&
+        (calledInContext(entry, site) || !isOutermost(entry)))
       std::erase_if(launch.claims, [](const checks::Claim& each) { return each.ofOutermost; });
     Judgement onInputs;
     std::ranges::copy_if(launch.claims, std::back_inserter(onInputs.claims), &checks::Claim::restsOnInputs);
@@ -347,8 +351,10 @@ void Exploration::reachTheRest() {
     if (!enteredFor(each.site, each.entry))
       table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
   for (Fallback& each : unlessDecided_)
-    if (!decidedAbove(each.site, each.entry))
+    if (!decidedAbove(each.site, each.entry)) {
+      if (enteredFor(each.site, each.entry)) std::erase_if(each.judgement.claims, std::not_fn(needsOnlyLargeInput));
       table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
+    }
 
   for (auto& [entry, site, judgement] : ifOpen_) {
     const Open open = openFor(entry, site);
@@ -428,8 +434,7 @@ void Exploration::judgeLaunchersAlone() {
       const Judgement* found = runs_.at(request).find(site);
       if (found == nullptr) continue;
       Judgement onInputs;
-      std::ranges::copy_if(found->claims, std::back_inserter(onInputs.claims),
-                           needsOnlyLargeInput);
+      std::ranges::copy_if(found->claims, std::back_inserter(onInputs.claims), needsOnlyLargeInput);
       table_.merge(site, std::move(onInputs), isProvisional(request.entry, site));
     }
 }

@@ -102,7 +102,7 @@ enum class Op : std::uint8_t {
 };
 
 constexpr std::uint8_t kUnknownInput = 0;
-constexpr std::uint8_t kUnknownDeviceLimit = 1; ///< Unknown here, but no input that a caller could choose.
+constexpr std::uint8_t kUnknownNoInput = 1; ///< Unknown here, but no input that a caller could choose.
 constexpr std::uint8_t kUnknownAssembly = 2;
 constexpr std::uint8_t kUnknownName = 3; ///< Unit::strings[value] is declared nowhere, or its definition did not parse.
 

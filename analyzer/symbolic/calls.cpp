@@ -198,7 +198,7 @@ void Interpreter::forgetGlobals(const ir::Unit* writer) {
   if (writer != nullptr) freshProgram_ = false;
   leftSight_ = true;
   for (const GlobalObject& each : globals_)
-    if (each.changes && (each.shared || each.unit == writer)) memory_.forget(state, each.address);
+    if (each.changes && (each.shared || each.unit == writer)) memory_.forget(state, each.address, trait::kState);
 }
 
 void Interpreter::forgetReachable(TermId value, unsigned depth) {
@@ -209,7 +209,7 @@ void Interpreter::forgetReachable(TermId value, unsigned depth) {
     forgetReachable(term.c, depth);
   } else if (term.kind == Kind::Object || term.kind == Kind::FieldOf) {
     if (depth < kDeepest) forgetReachable(terms_.plain(memory_.load(state, value, Type::Other)), depth + 1);
-    memory_.forget(state, value);
+    memory_.forget(state, value, trait::kState);
   } else if (term.kind == Kind::Item && terms_[term.a].kind == Kind::Object &&
              memory_.object(memory_.place(value).object).storage == Storage::Stack) {
     forgetReachable(term.a, depth);
@@ -252,6 +252,8 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
   if (!state.alive) return identity;
   model_.skipCall(callee, site);
 
+  const bool readsInput =
+      library && (function->qualified.find("::") == std::string::npos || function->name == "operator>>");
   for (std::size_t i = 0; i < site.arguments.size(); ++i) {
     const Term argument = terms_.plainTerm(site.arguments[i]);
     const bool written = function == nullptr || ((function->writes >> std::min<std::size_t>(i, 63)) & 1U) != 0;
@@ -268,11 +270,11 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
     if (terms_[whole].kind == Kind::With) forgetReachable(whole);
     if (argument.kind == Kind::With) continue;
     // A container or binder that is handed an address may write through it later.
-    if (library && terms_[held].kind == Kind::Object) memory_.forget(state, held);
+    if (library && terms_[held].kind == Kind::Object) memory_.forget(state, held, trait::kState);
     if (terms_.has(identity, trait::kClock) || terms_.reads(identity) != 0)
       memory_.store(state, argument.plain, identity);
     else
-      memory_.forget(state, argument.plain);
+      memory_.forget(state, argument.plain, readsInput ? 0 : trait::kState);
     if (!library && argument.kind == Kind::Object && escaped_.size() < budget::kMostEscaped)
       escaped_.push_back(argument.plain);
   }
@@ -280,7 +282,7 @@ TermId Interpreter::skip(const FunctionRef* callee, const CallSite& site) {
     // An address that was handed out earlier may be written now.
     for (const TermId address : escaped_)
       if (memory_.maps.find(state.cells, static_cast<std::uint32_t>(terms_[address].value)) != kNoTerm)
-        memory_.forget(state, address);
+        memory_.forget(state, address, trait::kState);
     const bool seen = callee != nullptr && callee->hasBody();
     if (!seen || (program_.effects(*callee) & effect::kWritesGlobals) != 0)
       forgetGlobals(seen || callee == nullptr ? (seen ? callee->unit : &unit()) : nullptr);

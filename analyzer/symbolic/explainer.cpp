@@ -100,7 +100,7 @@ std::string Explainer::spelling(TermId named) {
       name = text;
     else if (origin.role == Origin::Role::Call)
       name += "(...)";
-    else if (name == "]" || name == "the field")
+    else if (name == "]" || name == "the field" || name.starts_with('#'))
       return "";
   }
   return field.empty() ? name : fmt::format("{}.{}", name, field);

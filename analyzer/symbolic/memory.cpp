@@ -122,7 +122,7 @@ TermId Memory::content(const State& state, std::uint32_t object, Type type) {
   if (objects_[object].initial != kNoTerm) return objects_[object].initial;
   const bool uninitialized = objects_[object].storage != Storage::Static;
   const TermId outside = terms.make({.kind = Kind::Symbol,
-                                     .traits = uninitialized ? trait::kNoInput : std::uint8_t{0},
+                                     .traits = uninitialized ? trait::kNoInput : trait::kState,
                                      .value = uninitialized ? -1 : -2});
   return terms.select(outside, terms.constant(object), type);
 }

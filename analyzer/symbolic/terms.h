@@ -74,6 +74,7 @@ constexpr std::uint8_t kClock = 8;
 constexpr std::uint8_t kChoice = 16; ///< Deciding a condition may make it constant.
 constexpr std::uint8_t kGap = 32;    ///< Depends on a value that is unknown only because something was left out.
 constexpr std::uint8_t kData = 64;   ///< Depends on memory that other threads share.
+constexpr std::uint8_t kState = 128; ///< Depends on a variable that the program itself sets, out of sight.
 } // namespace trait
 
 struct Term {

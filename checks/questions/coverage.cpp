@@ -20,7 +20,11 @@ std::optional<std::int64_t> valueAt(LaunchView& launch, TermId term, std::size_t
 }
 
 std::optional<CountedAxis> countedWith(LaunchView& launch, std::size_t axis, const std::vector<std::int64_t>& sizes) {
-  LaunchView* example = launch.withExample(launch.sizeInputs(), sizes);
+  std::vector<TermId> inputs = launch.sizeInputs();
+  // A grid that is at its cap no longer shows them.
+  if (const auto written = launch.explainer().quotient(launch.grid[axis].traced))
+    std::ranges::copy(launch.inputsOf(written->extent), std::back_inserter(inputs));
+  LaunchView* example = launch.withExample(inputs, sizes);
   const auto count = example != nullptr ? example->explainer().quotient(launch.grid[axis].traced) : std::nullopt;
   if (!count) return std::nullopt;
   const auto numberOf = [&](TermId term) {

@@ -18,7 +18,7 @@ struct CountedAxis {
   [[nodiscard]] std::int64_t spare() const { return (blocks * unit) - extent; }
   /// The inputs of the example that this axis depends on.
   [[nodiscard]] Assignment inputs(LaunchView& general) const {
-    return launch.exampleFor(general, {general.grid[axis].value, general.block[axis].value});
+    return launch.exampleFor(general, {count.extent, general.grid[axis].value, general.block[axis].value});
   }
   /// How many positions a test lets through, from that of the first thread on; nothing if it is not of this axis.
   [[nodiscard]] std::optional<std::int64_t> positionsWithin(const Bound& bound) const;

@@ -58,18 +58,25 @@ Meaning meaningOf(std::string_view name) {
   return has({"grid", "blocks", "blockcount", "nblock", "numblock", "blocknum"}) ? Meaning::Blocks : Meaning::Unclear;
 }
 
-bool isConfiguration(LaunchView& launch, TermId input) {
+bool isChosenByProgram(LaunchView& launch, TermId input) {
+  if (launch.terms.has(input, trait::kState)) return true;
   Explainer explainer = launch.explainer();
-  const auto isIn = [&](TermId term) { return std::ranges::count(launch.host.memory.prover.atomsOf(term), input) != 0; };
+  const auto isIn = [&](TermId term) {
+    return std::ranges::count(launch.host.memory.prover.atomsOf(term), input) != 0;
+  };
   for (const Dimension& each : launch.grid)
-    if (const auto count = explainer.quotient(each.traced); count && isIn(count->divisor) && !isIn(count->extent) &&
+    if (const auto count = explainer.quotient(each.traced);
+        count && isIn(count->divisor) && !isIn(count->extent) &&
         std::ranges::any_of(launch.block, [&](const Dimension& axis) { return isIn(axis.value); }))
       return true;
   const TermId named = explainer.namedInput(input, launch.execution.traced);
+  // What has no name is the result of unseen code, which most likely counts the blocks.
   std::string name = named != kNoTerm ? explainer.spelling(named) : "";
-  if (meaningOf(name) != Meaning::Unclear) return true;
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  return std::ranges::any_of(std::array{"warp", "tile", "cta_", "wgs", "wg_", "group_size", "numblock", "num_block"}, [&](const char* part) { return name.find(part) != std::string::npos; });
+  if ((name.empty() && launch.terms[input].kind == Kind::Apply) || meaningOf(name) != Meaning::Unclear) return true;
+  std::ranges::transform(name, name.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  return std::ranges::any_of(std::array{"warp", "tile", "cta_", "wgs", "wg_", "group_size", "numblock", "num_block"},
+                             [&](const char* part) { return name.find(part) != std::string::npos; });
 }
 
 } // namespace warplint::checks

@@ -24,7 +24,8 @@ enum class Meaning : std::uint8_t { Unclear, Threads, Blocks };
 /// What a variable counts, by its name.
 Meaning meaningOf(std::string_view name);
 
-/// Whether the input is a number of threads or blocks, which whoever passes it chooses within the limits.
-bool isConfiguration(LaunchView& launch, TermId input);
+/// Whether the program chooses the value, and so can keep it within the limits: a number of threads or blocks, or a
+/// variable that it sets out of sight.
+bool isChosenByProgram(LaunchView& launch, TermId input);
 
 } // namespace warplint::checks

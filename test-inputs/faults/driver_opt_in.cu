@@ -2,6 +2,7 @@
 __global__ void stage(int* out) {
   extern __shared__ int cells[];
   cells[threadIdx.x] = 1;
+  __syncthreads();
   out[threadIdx.x] = cells[0];
 }
 

@@ -19,7 +19,7 @@ cudaError_t shifted(float* v, int n) { guarded<<<n >> 8, 256>>>(v, n); DONE; } /
 cudaError_t divides(float* v) { guarded<<<1024 / 256, 256>>>(v, 1024); DONE; }
 cudaError_t asserted(float* v, int n) { if (n % 256) return cudaErrorInvalidValue; guarded<<<n / 256, 256>>>(v, n); DONE; }
 cudaError_t corrected(float* v, int n) { int b = n / 256; if (b * 256 < n) ++b; guarded<<<b, 256>>>(v, n); DONE; }
-cudaError_t strides(float* v, int n) { strided<<<n / 256, 256>>>(v, n); DONE; }
+cudaError_t strides(float* v, int n) { strided<<<n / 256, 256>>>(v, n); DONE; } // expect: maybe-empty-launch
 cudaError_t tail(float* v) { int n = 1000; bare<<<n / 256, 256>>>(v); guarded<<<1, 256>>>(v + 768, n % 256); DONE; }
 
 cudaError_t anySize(float* v, int n) { bare<<<(n - 1) / 256 + 1, 256>>>(v); DONE; } // expect: missing-bounds-guard
@@ -37,6 +37,6 @@ cudaError_t hugeAndWide(char* v) { size_t n = 3ull << 30; wider<<<n / 256, 256>>
 cudaError_t hashes(unsigned long long* v) { hashed<<<4, 256>>>(v, 1024); DONE; }
 
 cudaError_t swapped(float* v, int n) { guarded<<<256, (n + 255) / 256>>>(v, n); DONE; } // expect: swapped-launch-config
-cudaError_t fixedBlocks(float* v, int n) { int blocks = 64, threads = (n + blocks - 1) / blocks; guarded<<<blocks, threads>>>(v, n); DONE; }
+cudaError_t fixedBlocks(float* v, int n) { int blocks = 64, threads = (n + blocks - 1) / blocks; guarded<<<blocks, threads>>>(v, n); DONE; } // expect: unbounded-launch-size
 cudaError_t comma(float* v, int w, int h) { dim3 g((w + 31) / 32, h); dim3 b; b = (8, 32); image<<<g, b>>>(v, w, h); DONE; } // expect: dim3-comma
 cudaError_t commaInline(float* v, int w, int h) { image<<<(w, h), 32>>>(v, w, h); DONE; } // expect: dim3-comma

@@ -50,10 +50,10 @@ cudaError_t f19() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); k<<<1, dim
 cudaError_t f20() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); k<<<p.multiProcessorCount, p.maxThreadsPerMultiProcessor>>>(); DONE; }
 cudaError_t f21() { int n = 100; k<<<n / 256, 256>>>(); DONE; } // expect: empty-launch
 cudaError_t f22(int n) { k<<<n, sizeof(double) * 5>>>(); DONE; } // expect: block-not-warp-multiple
-cudaError_t f23() { int t = 37; scanf("%d", &t); k<<<1, t>>>(); DONE; }
+cudaError_t f23() { int t = 37; scanf("%d", &t); k<<<1, t>>>(); DONE; } // expect: unbounded-launch-size
 cudaError_t f24() { S all[] = {{1, 64}, {2, 96}, {3, 100}}; for (const S& s : all) k<<<s.g, s.t>>>(); DONE; } // expect: block-not-warp-multiple
 cudaError_t f25() { std::vector<int> v; v.push_back(100); k<<<1, v[0]>>>(); DONE; }
-cudaError_t f26(const char* e) { int t = 100; if (e) t = atoi(e); k<<<1, t>>>(); DONE; } // expect: block-not-warp-multiple
+cudaError_t f26(const char* e) { int t = 100; if (e) t = atoi(e); k<<<1, t>>>(); DONE; } // expect: block-not-warp-multiple, unbounded-launch-size
 cudaError_t f27() { static int t = 70; k<<<1, t>>>(); DONE; } // expect: block-not-warp-multiple
 template <class T> constexpr int per = 512 / sizeof(T) + 1;
 cudaError_t f28() { k<<<1, (per<float>)>>>(); DONE; } // expect: block-not-warp-multiple

@@ -13,9 +13,9 @@ __global__ void tiles(float* v, int w) { int x = X, y = Y; v[y * w + x] = 0; }
 
 cudaError_t offByOne() { float* v; cudaMalloc(&v, 1000 * sizeof *v); oneTooMany<<<(1000 + 127) / 128, 128>>>(v, 1000); DONE; } // expect: missing-bounds-guard
 cudaError_t roomForOne() { float* v; cudaMalloc(&v, 1001 * sizeof *v); oneTooMany<<<(1000 + 127) / 128, 128>>>(v, 1000); DONE; }
-cudaError_t roomUnknown(float* v, int n) { oneTooMany<<<(n + 127) / 128, 128>>>(v, n); DONE; }
+cudaError_t roomUnknown(float* v, int n) { oneTooMany<<<(n + 127) / 128, 128>>>(v, n); DONE; } // expect: missing-bounds-guard
 cudaError_t rowsOpen(float* v, int w, int h) { columnsOnly<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w); DONE; } // expect: missing-bounds-guard
-cudaError_t wholeTiles(float* v, int w, int h) { tiles<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w); DONE; }
+cudaError_t wholeTiles(float* v, int w, int h) { tiles<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w); DONE; } // expect: missing-bounds-guard
 cudaError_t blocksRepeat(float* v, int n) { oneBlock<<<(n + 255) / 256, 256>>>(v, n); DONE; } // expect: dimension-mismatch
 cudaError_t fitsOneBlock(float* v, int n) { if (n <= 256) oneBlock<<<(n + 255) / 256, 256>>>(v, n); DONE; }
 cudaError_t anyBlock(float* v, int n, int t) { flat<<<n / t, t>>>(v, n); DONE; } // expect: grid-truncation
@@ -71,4 +71,4 @@ __global__ void formats(size_t n, bool wide) {
 }
 
 __global__ void staged(float* v) { extern __shared__ float part[]; part[threadIdx.x] = v[threadIdx.x]; __syncthreads(); v[threadIdx.x] = part[0]; }
-cudaError_t wholeChunks(float* v, int n) { int t = n / 512 * 512; staged<<<1, t, t * sizeof(float)>>>(v); DONE; }
+cudaError_t wholeChunks(float* v, int n) { int t = n / 512 * 512; staged<<<1, t, t * sizeof(float)>>>(v); DONE; } // expect: unbounded-launch-size

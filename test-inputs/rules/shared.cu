@@ -9,10 +9,10 @@ __global__ void staged(float* v, int width) {
   v[threadIdx.x] = row[0];
 }
 __global__ void optional(float* v, bool staging) { extern __shared__ float row[]; if (staging) row[threadIdx.x] = 0; v[threadIdx.x] = 0; }
-__global__ void mixed(float* v) { __shared__ float fixed[4096]; extern __shared__ float rest[]; fixed[threadIdx.x] = rest[0]; v[threadIdx.x] = fixed[0]; }
-__global__ void tiled(float* v) { __shared__ float tile[16][16]; tile[threadIdx.y][threadIdx.x] = 0; v[threadIdx.x] = tile[0][0]; }
-__global__ void perWarp(float* v) { __shared__ float part[8]; if (threadIdx.x % 32 == 0) part[threadIdx.x / 32] = 0; v[threadIdx.x] = part[0]; }
-__global__ void firstFew(float* v) { __shared__ float few[32]; if (threadIdx.x < 32) few[threadIdx.x] = 0; v[threadIdx.x] = few[0]; }
+__global__ void mixed(float* v) { __shared__ float fixed[4096]; extern __shared__ float rest[]; fixed[threadIdx.x] = rest[0]; __syncthreads(); v[threadIdx.x] = fixed[0]; }
+__global__ void tiled(float* v) { __shared__ float tile[16][16]; tile[threadIdx.y][threadIdx.x] = 0; __syncthreads(); v[threadIdx.x] = tile[0][0]; }
+__global__ void perWarp(float* v) { __shared__ float part[8]; if (threadIdx.x % 32 == 0) part[threadIdx.x / 32] = 0; __syncthreads(); v[threadIdx.x] = part[0]; }
+__global__ void firstFew(float* v) { __shared__ float few[32]; if (threadIdx.x < 32) few[threadIdx.x] = 0; __syncthreads(); v[threadIdx.x] = few[0]; }
 __global__ void halo(float* v) { __shared__ float line[80]; for (int j = -8; j <= 8; ++j) v[threadIdx.x] += line[threadIdx.x + 8 + j]; }
 __global__ void byRank(float* v) {
   extern __shared__ float sums[];

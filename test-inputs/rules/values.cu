@@ -14,9 +14,9 @@ void fill(int* out);
 
 cudaError_t upperClamp(int n) { k<<<1, std::min(n, 500)>>>(); DONE; } // expect: block-not-warp-multiple
 cudaError_t upperClampByIf(int n) { if (n > 500) n = 500; k<<<1, n>>>(); DONE; } // expect: block-not-warp-multiple
-cudaError_t lowerClamp(int n) { k<<<2, std::max(1, n)>>>(); DONE; }
-cudaError_t lowerClampByIf(int n) { if (n < 1) n = 1; k<<<2, n>>>(); DONE; }
-cudaError_t lowerClampByTernary(int n) { k<<<2, (n > 0 ? n : 1)>>>(); DONE; }
+cudaError_t lowerClamp(int n) { k<<<2, std::max(1, n)>>>(); DONE; } // expect: unbounded-launch-size
+cudaError_t lowerClampByIf(int n) { if (n < 1) n = 1; k<<<2, n>>>(); DONE; } // expect: unbounded-launch-size
+cudaError_t lowerClampByTernary(int n) { k<<<2, (n > 0 ? n : 1)>>>(); DONE; } // expect: unbounded-launch-size
 cudaError_t clampedBothWays(int n) { k<<<2, std::clamp(n, 1, 1024)>>>(); DONE; }
 cudaError_t clampedByDevice() {
   cudaFuncAttributes attributes;

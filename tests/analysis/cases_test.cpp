@@ -78,7 +78,7 @@ TEST_P(FieldCase, IsFoundAndItsCorrectionIsSilent) {
   ASSERT_EQ(bad.expected.size(), 1U);
   EXPECT_THAT(lint(bad.code, rules(true)).findings, testing::IsSupersetOf(bad.expected));
   AnalysisSettings settings = rules();
-  settings.rules.insert(bad.expected[0].substr(bad.expected[0].find(' ') + 1));
+  settings.rules.insert(everyInputOf(bad.expected[0].substr(bad.expected[0].find(' ') + 1)));
   expectExactly(read(GetParam() + "/good.cu"), settings);
 }
 INSTANTIATE_TEST_SUITE_P(Inputs, FieldCase, testing::ValuesIn(namesIn("field")), testName);
@@ -87,7 +87,8 @@ using RuleExample = testing::TestWithParam<std::string>;
 TEST_P(RuleExample, FiresAndIsMended) {
   const Rule& rule = *checks::findRule(GetParam());
   AnalysisSettings settings = rules();
-  settings.rules.emplace(rule.name);
+  settings.rules.insert(everyInputOf(rule.name));
+  if (rule.name == "too-many-registers") GTEST_SKIP() << "test-inputs/bugs has its case, which needs nvcc";
   const Report faulty = lint(std::string(rule.faulty), settings).report;
   EXPECT_THAT(faulty.findings, testing::Contains(testing::Field(&Finding::rule, GetParam())));
   const Report correct = lint(std::string(rule.correct), settings).report;
@@ -100,7 +101,7 @@ TEST_P(RuleExample, FiresAndIsMended) {
   EXPECT_THAT(after.findings, testing::Not(testing::Contains(testing::Field(&Finding::rule, GetParam())))) << mended;
   EXPECT_EQ(after.units.at(0).parseErrors, 0U) << mended;
 }
-INSTANTIATE_TEST_SUITE_P(Rules, RuleExample, testing::ValuesIn(rules(true).rules), testName);
+INSTANTIATE_TEST_SUITE_P(Rules, RuleExample, testing::ValuesIn(rules().rules), testName);
 
 } // namespace
 } // namespace warplint::test

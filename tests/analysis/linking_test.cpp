@@ -46,7 +46,7 @@ TEST(Linking, DoesNotTakeRegisteredFunctionsToCallEachOther) {
       {"op.h", kHeader},
       {"ext.cpp", "#include <torch/extension.h>\n#include \"op.h\"\nint last() { return cudaGetLastError(); }\n"
                   "PYBIND11_MODULE(ext, m) { m.def(\"op\", &op); m.def(\"last\", &last); }\n"}};
-  EXPECT_THAT(lint(project).findings, ElementsAre("op.cu:3 unchecked-launch"));
+  EXPECT_THAT(lint(project).findings, ElementsAre("op.cu:3 unbounded-launch-size", "op.cu:3 unchecked-launch"));
 }
 
 TEST(Linking, DoubtsAVirtualCallOnlyFromAFileThatChecks) {

@@ -10,8 +10,10 @@ namespace warplint::test {
 
 AnalysisSettings rules(bool strict) {
   AnalysisSettings settings;
-  for (const Rule* rule : checks::allRules())
-    if (strict || !rule->strict) settings.rules.emplace(rule->name);
+  for (const Rule* rule : checks::allRules()) {
+    settings.rules.emplace(rule->name);
+    if (strict && rule->strict) settings.rules.insert(everyInputOf(rule->name));
+  }
   return settings;
 }
 

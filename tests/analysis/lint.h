@@ -15,7 +15,7 @@ struct Linted {
   std::vector<std::string> findings;
 };
 
-/// The default rules; with `strict`, all of them.
+/// All rules; with `strict`, for every input.
 AnalysisSettings rules(bool strict = false);
 /// Uses the built-in declarations, so that every machine gives the same result.
 Linted lint(const TempProject& project, const AnalysisSettings& settings = rules(),

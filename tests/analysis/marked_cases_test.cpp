@@ -1,4 +1,4 @@
-// The cases of test-inputs/faults. A line's marker says what must or must not be reported there; other lines are free.
+// The cases of test-inputs/faults and bugs. A marker says what must or must not be reported on its line.
 #include "support/process.h"
 #include "support/temp_project.h"
 
@@ -43,8 +43,9 @@ std::vector<Marker> layOut(const fs::path& source, const TempProject& project) {
 
 std::vector<std::string> caseNames() {
   std::vector<std::string> names;
-  for (const auto& entry : fs::directory_iterator(inputs() / "faults"))
-    names.push_back("faults/" + entry.path().filename().string());
+  for (const std::string suite : {"faults", "bugs"})
+    for (const auto& entry : fs::directory_iterator(inputs() / suite))
+      names.push_back(suite + "/" + entry.path().filename().string());
   std::ranges::sort(names);
   return names;
 }
@@ -59,6 +60,10 @@ TEST_P(MarkedCase, Holds) {
   for (const Marker& each : markers) {
     std::istringstream words(each.kind == "options" ? each.text : "");
     for (std::string word; words >> word;) arguments.push_back(word);
+  }
+  if (arguments.back() == "--resources") {
+    if (run({"sh", "-c", "command -v nvcc"}).status != 0) GTEST_SKIP() << "no nvcc";
+    arguments = {"--format", "json", "--resources"};
   }
   const auto report = nlohmann::json::parse(runWarplint(arguments, {.folder = project.root()}).out);
   for (const Marker& each : markers) {

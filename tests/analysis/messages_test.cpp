@@ -45,11 +45,33 @@ TEST(Messages, PointToACheckThatTheFlagsLeaveOut) {
 }
 
 TEST(StrictRules, NameTheInputThatBreaksTheLaunch) {
-  EXPECT_THAT(messages("k<<<dim3(1, batch * steps), 32>>>();"),
-              ElementsAre("the launch fails when batch * steps == 0 (grid.y)",
-                          "the launch fails when batch * steps > 65535 (grid.y)"));
-  EXPECT_THAT(messages("k<<<1, 32, steps * 4>>>();"),
-              ElementsAre("the launch fails when steps * 4 > 49152 (bytes of shared memory)"));
+  EXPECT_THAT(
+      messages("k<<<dim3(1, batch * steps), 32>>>();"),
+      ElementsAre(
+          "with batch = 1 and steps = 0, grid.y is 0, and the launch is refused",
+          "with batch = 1 and steps = 65536, the launch is refused; it fails when batch * steps > 65535 (grid.y)"));
+  EXPECT_THAT(
+      messages("k<<<1, 32, steps * 4>>>();"),
+      ElementsAre(
+          "with steps = 12289, the launch is refused; it fails when steps * 4 > 49152 (bytes of shared memory)"));
+}
+
+TEST(StrictRules, StateTheLastSizeThatFitsForEachWayOfRounding) {
+  for (const auto& [grid, condition] :
+       {std::pair("(batch + 3) / 4", "batch = 262141, the launch is refused; it fails when batch > 262140 "),
+        std::pair("batch / 2 + 1", "batch = 131070, the launch is refused; it fails when batch > 131069 ")})
+    EXPECT_THAT(messages(std::string("k<<<dim3(1, ") + grid + "), 32>>>();", rules()),
+                ElementsAre(testing::HasSubstr(condition)));
+}
+
+TEST(Messages, NameInputsAsTheSourceDoes) {
+  const std::string code = "struct Image { int rows; long size(int) const; };\n__global__ void k() {}\n"
+                           "cudaError_t run(const Image* image) {\nk<<<dim3(1, image->rows), 32>>>();\n"
+                           "k<<<dim3(1, image->size(2)), 32>>>();\nreturn cudaGetLastError();\n}\n";
+  const Report report = lint(code).report;
+  ASSERT_EQ(report.findings.size(), 2U);
+  EXPECT_THAT(report.findings[0].witness, ElementsAre(testing::FieldsAre("image->rows", 65536)));
+  EXPECT_THAT(report.findings[1].witness, ElementsAre(testing::FieldsAre("image->size(2)", 65536)));
 }
 
 TEST(StrictRules, AreSilencedByGuardsClampsAndAssertions) {

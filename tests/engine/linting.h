@@ -17,8 +17,7 @@ inline Options optionsFor(const test::TempProject& folder, std::vector<std::stri
   options.cudaPath = "none";
   options.cacheFolder = test::sharedCache();
   options.jobs = 2;
-  for (const Rule* rule : checks::allRules())
-    if (!rule->strict) options.analysis.rules.emplace(rule->name);
+  for (const Rule* rule : checks::allRules()) options.analysis.rules.emplace(rule->name);
   return options;
 }
 

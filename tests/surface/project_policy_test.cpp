@@ -134,6 +134,34 @@ TEST(ChangedSince, MeansTheForkPointOfABranch) {
   EXPECT_THAT(found(project, {"--changed-since", "main"}), IsEmpty());
 }
 
+TEST(Fixes, LeaveANestedRepositoryAloneUnlessItIsNamed) {
+  const TempProject project{{"a.cu", kUnchecked}, {"lib/b.cu", kUnchecked}};
+  git(project, {"init", "-q"});
+  git(project, {"init", "-q", "lib"});
+  lint(project, {"--fix", ".", "lib/b.cu"});
+  EXPECT_NE(project.read("a.cu"), kUnchecked);
+  EXPECT_EQ(project.read("lib/b.cu"), kUnchecked);
+  lint(project, {"--fix", "lib"});
+  EXPECT_NE(project.read("lib/b.cu"), kUnchecked);
+}
+
+TEST(StrictRules, JudgeEveryInputOnlyWhenTheyAreNamed) {
+  const TempProject project{
+      {"a.cu", kKernel + "int run(int n) {\n  k<<<n, 32>>>();\n  return cudaGetLastError();\n}\n"}};
+  EXPECT_THAT(found(project), IsEmpty());
+  EXPECT_THAT(found(project, {"--select", "default"}), IsEmpty());
+  const auto report = nlohmann::json::parse(lint(project, {"--select", "all", "--format", "json"}).out);
+  EXPECT_EQ(report.at("findings").at(0).at("witness"), nlohmann::json({{"n", 0}}));
+  project.write(".warplint.yaml", "version: 1\nextend-select: [maybe-empty-launch]\n");
+  EXPECT_THAT(found(project), ElementsAre("a.cu:3 maybe-empty-launch"));
+}
+
+TEST(Resources, NeedAToolkit) {
+  const RunResult result = lint(TempProject{{"a.cu", kClean}}, {"--resources", "--cuda-path", "none"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("--resources needs a CUDA toolkit with nvcc"));
+}
+
 TEST(ChangedSince, LooksIntoSubmodules) {
   const TempProject library{{"old.cu", kTooLarge}, {"new.cu", kClean}};
   commitAll(library);

@@ -111,8 +111,6 @@ struct Device {
   std::string str() const;
 };
 std::ostream& operator<<(std::ostream&, const Device&);
-struct DeviceGuard { template <class... A> explicit DeviceGuard(A...); };
-using OptionalDeviceGuard = DeviceGuard;
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 enum class Layout : int8_t { Strided, Sparse };
 constexpr Layout kStrided = Layout::Strided;

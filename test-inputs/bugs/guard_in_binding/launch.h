@@ -1,0 +1,3 @@
+#include <cuda_runtime.h>
+void guarded(float* data, cudaStream_t stream);
+void careless(float* data);
