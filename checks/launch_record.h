@@ -75,6 +75,7 @@ struct Claim {
   bool ofKernel = false;       ///< It is a fault of the kernel at `place`, whichever launch shows it.
   std::optional<Severity> severity; ///< Where it is not the rule's.
   std::vector<Input> witness;
+  symbolic::Assignment values; ///< The same in the terms of its run, for as long as that lasts.
   /// For a fix that must serve all of the rule's claims on the launch.
   Location place;
   std::int64_t amount = 0;

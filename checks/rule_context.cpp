@@ -34,6 +34,7 @@ Claim& LaunchContext::report(const Assignment& inputs, const std::string& messag
                         witness[i].name, witness[i].value);
   Claim& claim = report(lead.empty() ? message : lead + ", " + message, std::move(notes));
   claim.witness = std::move(witness);
+  claim.values = inputs;
   claim.restsOnInputs = !inputs.empty();
   return claim;
 }

@@ -14,11 +14,13 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 
 find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/format.h DOC "The folder that holds fmt's headers; its library is not needed" REQUIRED)
 
 # The tracer is compiled where it runs, with that machine's toolkit, so the program carries its sources.
 set(embedded "")
-foreach(name calls.h driver.h interference.h log.h memory.h origins.h printf_probe.cuh tracer.cpp)
+foreach(name c_library.h calls.h driver.h entry_points.h exports.map interference.h log.h memory.h origins.h pieces.cuh
+             pieces.h printf_probe.cuh tracer.cpp watcher.h)
   file(READ "tracer/${name}" source)
   string(APPEND embedded "      {\"${name}\", R\"embedded(${source})embedded\"},\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "tracer/${name}")
@@ -26,15 +28,17 @@ endforeach()
 configure_file(gpu/tracer_sources.cpp.in tracer_sources.cpp @ONLY)
 
 add_library(warplint_verifier STATIC
-  base/json.cpp base/system.cpp base/text.cpp
-  plan/hunks.cpp plan/plan.cpp
+  base/system.cpp base/text.cpp
+  plan/hunks.cpp plan/line_diff.cpp plan/plan.cpp
   trace/ordering.cpp trace/printf_text.cpp trace/recording.cpp trace/run.cpp
-  verdict/compare_memory.cpp verdict/compare_output.cpp verdict/derive.cpp verdict/evidence.cpp
-  verdict/evidence_order.cpp verdict/evidence_shape.cpp verdict/judge.cpp verdict/side_effects.cpp verdict/trial.cpp
-  gpu/build.cpp gpu/gpu_lab.cpp gpu/machine.cpp gpu/project.cpp gpu/scratch.cpp gpu/sites.cpp
   cli/options.cpp cli/report.cpp
+  gpu/build.cpp gpu/gpu_lab.cpp gpu/harnesses.cpp gpu/machine.cpp gpu/project.cpp gpu/scratch.cpp gpu/sites.cpp
+  gpu/sources.cpp gpu/written_files.cpp
+  verdict/compare_files.cpp verdict/compare_memory.cpp verdict/compare_output.cpp verdict/derive.cpp
+  verdict/evidence.cpp verdict/evidence_order.cpp verdict/evidence_shape.cpp verdict/harness_inputs.cpp
+  verdict/judge.cpp verdict/reference.cpp verdict/side_effects.cpp verdict/trial.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/tracer_sources.cpp")
-set_target_properties(warplint_verifier PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14) # In half the time.
+set_target_properties(warplint_verifier PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10) # In half the time.
 set_source_files_properties(base/text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(warplint_verifier PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(warplint_verifier SYSTEM PUBLIC "${FMT_INCLUDE_DIR}")
@@ -43,7 +47,8 @@ target_compile_options(warplint_verifier PUBLIC -Wall -Wextra -Wno-missing-field
                        $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations> # Raised inside libstdc++ 12.
                        $<$<BOOL:${WARPLINT_WERROR}>:-Werror>)
 target_compile_options(warplint_verifier PRIVATE $<$<CONFIG:Release>:-O1>) # A run's time goes to nvcc and the GPU.
-target_link_libraries(warplint_verifier PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(warplint_verifier PUBLIC Threads::Threads nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_compile_definitions(warplint_verifier PUBLIC JSON_DIAGNOSTICS=1) # So that an error names its key.
 
 add_executable(warplint-verify cli/main.cpp)
 target_compile_definitions(warplint-verify PRIVATE WARPLINT_VERSION="${PROJECT_VERSION}")

@@ -111,6 +111,7 @@ private:
     flag("--unsafe-fixes", arguments_.unsafeFixes, "Include fixes that may change what the program computes");
     flag("--diff", arguments_.diff, "Print the fixes as a patch, and write nothing");
     option("--plan", "FILE", "Write findings and fixes for warplint-verify; change no source", arguments_.planFile);
+    flag("--every-harness", arguments_.everyHarness, "Give the plan a harness for launchers with no finding, too");
   }
 
   void addInputOptions() {

@@ -28,6 +28,7 @@ struct Arguments {
   bool fix = false;
   bool unsafeFixes = false;
   bool diff = false;
+  bool everyHarness = false;
   bool requireComplete = false;
   bool exitZero = false;
   bool quiet = false;

@@ -57,6 +57,8 @@ private:
       request.engine.progress = [this](unsigned done, unsigned total, const std::string& file) {
         progress_.update(done, total, file);
       };
+    if (!arguments_.planFile.empty())
+      request.engine.analysis.harnesses = arguments_.everyHarness ? Harnesses::All : Harnesses::WithFindings;
     // The list of launches has no findings to compare.
     if (arguments_.command == Command::Launches) request.baseline = "";
     return request;

@@ -16,14 +16,18 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
 class Follower {
 public:
   Follower(Memory& memory, State& state, const ir::Function& callee, const CallSite& call)
-      : memory_(memory), terms_(memory.terms), state_(state), name_(callee.name), call_(call) {}
+      : memory_(memory), terms_(memory.terms), state_(state), name_(callee.name), itemType_(callee.templateArguments),
+        call_(call) {}
 
   TermId tensorMethod() {
     if (name_ == "size" && call_.arguments.size() == 2) return named(sizeAlong(held(), call_.arguments[1]));
     if (name_ == "numel") return named(field(held(), kCount, Type::I64));
     if (name_ == "data" || name_.ends_with("data_ptr")) return items(kCount, Space::Host);
-    if (name_.find("packed_accessor") != std::string_view::npos)
-      return accessor(terms_.apply(terms_.key("#accessor"), held(), Type::Pointer), field(held(), kShape), 0);
+    if (name_.find("packed_accessor") != std::string_view::npos) {
+      const TermId first = terms_.apply(terms_.key("#accessor"), held(), Type::Pointer);
+      noteItemType(first);
+      return accessor(first, field(held(), kShape), 0);
+    }
     if (isOneOf(name_, {"contiguous", "clone"})) return shapedLike(held());
     if (isOneOf(name_, {"new_empty", "new_zeros", "new_ones", "new_full"})) return shapedBy(1);
     // These are const, and yet change the shape.
@@ -74,6 +78,12 @@ private:
     return terms_.mark(Kind::Named, terms_.plain(value), {&call_.unit, call_.node.span, Origin::Role::Call, name_});
   }
 
+  /// Of the types that a dispatch gives to one pointer, a harness takes float.
+  void noteItemType(TermId pointer) {
+    std::string_view& known = memory_.object(memory_.place(pointer).object).itemType;
+    if (!known.starts_with("<float")) known = itemType_;
+  }
+
   TermId accessor(TermId first, TermId shape, std::int64_t axis) {
     const TermId record = with(with(terms_.make({.kind = Kind::Zero}), ir::kVectorItemsField, first), kShape, shape);
     return with(record, kAxis, terms_.constant(axis));
@@ -88,6 +98,7 @@ private:
     object.bytes = terms_.arithmetic(Kind::Mul, field(self, count, Type::I64), call_.arguments[1], Type::I64);
     object.origin = {&call_.unit, call_.node.span, Origin::Role::Call, name_};
     object.space = space;
+    noteItemType(pointer);
     return pointer;
   }
 
@@ -115,6 +126,7 @@ private:
   Terms& terms_;
   State& state_;
   std::string_view name_;
+  std::string_view itemType_;
   const CallSite& call_;
 };
 

@@ -109,25 +109,30 @@ LaunchView* LaunchView::withExample(std::vector<TermId> inputs, const std::vecto
   const auto witness = added ? chooseValues(inputs, sizes, strictly) : std::nullopt;
   if (!witness) return entry->second.get();
 
-  const auto view = std::make_shared<LaunchView>(*this);
+  Assignment values;
+  for (const TermId atom : inputs) values[atom] = witness->contains(atom) ? witness->at(atom) : 1;
+  return (entry->second = withValues(values)).get();
+}
+
+std::shared_ptr<LaunchView> LaunchView::withValues(const Assignment& given) const {
+  auto view = std::make_shared<LaunchView>(*this);
   view->examples_.clear();
   view->readsInput_.clear();
   view->accepted_.clear();
   std::unordered_map<TermId, TermId> values;
-  for (const TermId atom : inputs) {
-    const auto given = witness->find(atom);
-    view->witness_[atom] = view->example[atom] = given != witness->end() ? given->second : 1;
+  for (const auto& [atom, value] : std::map(given.begin(), given.end())) {
+    view->witness_[atom] = view->example[atom] = value;
     view->decided_[atom] = values[atom] =
-        terms.constant(view->example[atom], terms[atom].type == Type::Other ? Type::I64 : terms[atom].type);
+        terms.constant(value, terms[atom].type == Type::Other ? Type::I64 : terms[atom].type);
   }
   for (auto* extent : {&view->grid, &view->block})
     for (Dimension& each : *extent) each.value = terms.rewrite(each.value, values);
   view->shared.value = terms.rewrite(shared.value, values);
   for (TermId& each : view->reached)
-    if (std::ranges::find_first_of(inputs, host.memory.prover.atomsOf(each)) != inputs.end())
+    if (std::ranges::any_of(host.memory.prover.atomsOf(each), [&](TermId atom) { return given.contains(atom); }))
       each = terms.rewrite(terms.resolved(each), values);
   view->bindSizes();
-  return (entry->second = view).get();
+  return view;
 }
 
 Assignment LaunchView::exampleFor(LaunchView& general, std::initializer_list<TermId> some) const {

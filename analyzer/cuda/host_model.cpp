@@ -74,7 +74,9 @@ HostModel::HostModel(const Program& program, HostView& view, const RunRequest& r
 void HostModel::run() {
   const FunctionRef entry = view_.entry;
   if (!entry->isMain()) queues_.setDevice(state(), terms_.symbol(Type::I32, trait::kNoInput));
-  for (const Interpreter::Exit& exit : interpreter_.run(entry, {})) {
+  for (std::size_t i = 0; i < entry->parameters && i < entry->locals.size(); ++i)
+    view_.parameters.push_back(terms_.symbol(entry->locals[i].type));
+  for (const Interpreter::Exit& exit : interpreter_.run(entry, view_.parameters)) {
     state() = exit.state;
     const State beforeUse = state();
     const TermId value = use(exit.value);

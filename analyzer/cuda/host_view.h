@@ -125,6 +125,7 @@ public:
   Queues queues{memory};
   KernelReader kernels;
 
+  std::vector<TermId> parameters; ///< The unknowns that the entry is called with.
   std::deque<Execution> executions;
   std::deque<Work> work;
   std::vector<Ending> endings;

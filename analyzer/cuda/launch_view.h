@@ -52,6 +52,8 @@ public:
   /// Each gets the first of `sizes` that will do, or else any value; with `strictly`, there is then no example. The
   /// view belongs to this one.
   LaunchView* withExample(std::vector<TermId> inputs, const std::vector<std::int64_t>& sizes, bool strictly = false);
+  /// The same launch with these values for its inputs, whether or not the host can get there with them.
+  [[nodiscard]] std::shared_ptr<LaunchView> withValues(const Assignment& given) const;
   /// Those of the example that the terms of the launch without one depend on.
   Assignment exampleFor(LaunchView& general, std::initializer_list<TermId> some) const;
   /// Makes the inputs of a witness of `goal` small.

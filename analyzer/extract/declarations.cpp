@@ -1,5 +1,7 @@
 #include "extract/declarations.h"
 
+#include "extract/call_form.h"
+
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
@@ -204,6 +206,7 @@ ir::Function Declarations::describe(const FunctionDecl& declaration) {
       if (const std::size_t at = function.qualified.find(library); at != std::string::npos)
         function.qualified.erase(0, at + 2);
     if (function.qualified.starts_with("thrust::")) function.types = parameterTypes(declaration);
+    if (function.qualified.starts_with("at::Tensor")) function.templateArguments = templateArgumentsOf(declaration);
     return function;
   }
   function.span = builder_.span(pattern.getSourceRange());
@@ -271,6 +274,8 @@ std::uint32_t Declarations::function(const FunctionDecl& declaration) {
     function.provenance = ir::Provenance::Inert;
     return index;
   }
+  if (body != nullptr && body->launches && !function.lambda && !function.deviceOnly && !function.isMain())
+    function.call = callFormOf(declaration);
   function.ofOtherSide = builder_.parsed.skipsKernels && function.kernel && (body == nullptr || !body->launches);
   if (function.ofOtherSide) return index;
   if (body != nullptr) lowered_.insert(body);

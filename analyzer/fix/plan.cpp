@@ -1,6 +1,7 @@
 #include "fix/plan.h"
 
 #include "fix/diff.h"
+#include "harness/support.h"
 #include "runtime-verifier/plan/fingerprint.h"
 
 #include <fmt/core.h>
@@ -87,6 +88,32 @@ public:
     return {{"file", relative(unit.file)}, {"flags", flags}};
   }
 
+  /// Null if a file that it needs cannot take part.
+  Json harness(const Harness& harness, const std::vector<UnitSummary>& parsed) {
+    Json places = Json::array();
+    for (const Location& place : harness.places)
+      if (const SourceText* source = use(place.file))
+        places.push_back({{"file", relative(place.file)},
+                          {"first_line", source->position(place.begin).line},
+                          {"last_line", source->position(place.end).line}});
+    Json units = Json::array();
+    for (const std::string& file : harness.units) {
+      if (use(file) == nullptr) return {};
+      const auto known = std::ranges::find(parsed, file, &UnitSummary::file);
+      units.push_back(unit(known != parsed.end() ? *known : UnitSummary{.file = file}));
+    }
+    Json inputs = Json::array();
+    for (const HarnessInput& input : harness.inputs) inputs.push_back({{"label", input.label}, {"rule", input.rule}});
+    if (use(harness.places.front().file) == nullptr) return {};
+    return {{"launcher", harness.launcher},
+            {"obstacle", harness.obstacle},
+            {"places", places},
+            {"units", units},
+            {"tensors", harness.takesTensors},
+            {"inputs", inputs},
+            {"code", harness.code}};
+  }
+
   [[nodiscard]] Json files() const {
     Json list = Json::array();
     for (const auto& [path, fingerprint] : files_) list.push_back({{"path", path}, {"fingerprint", fingerprint}});
@@ -158,6 +185,10 @@ std::string formatPlan(const Outcome& outcome, const Sources& original, const st
   for (const UnitSummary& unit : report.units)
     if (std::ranges::find(report.files, unit.file) != report.files.end() && writer.use(unit.file) != nullptr)
       units.push_back(writer.unit(unit));
+  Json harnesses = Json::array();
+  for (const LaunchSummary& launch : report.launches)
+    if (Json harness = launch.harness ? writer.harness(*launch.harness, report.units) : Json(); !harness.is_null())
+      harnesses.push_back(std::move(harness));
 
   std::error_code ignored;
   const fs::path folder = fs::weakly_canonical(fs::absolute(planFile), ignored).parent_path();
@@ -168,7 +199,9 @@ std::string formatPlan(const Outcome& outcome, const Sources& original, const st
                      {"units", units},
                      {"findings", findings},
                      {"edits", edits},
-                     {"left_out", leftOut}};
+                     {"left_out", leftOut},
+                     {"harnesses", harnesses},
+                     {"harness_support", harnesses.empty() ? "" : harness::supportCode()}};
   return plan.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -417,10 +417,7 @@ void Exploration::judgeLaunchersAlone() {
   std::map<RunRequest, Sites> wanted;
   std::map<SiteRef, unsigned> instances;
   for (const auto& [holder, sites] : holders_) {
-    FunctionRef launcher = holder;
-    for (unsigned depth = 0;
-         launcher->lambda && !launcher.outline().mentioners.empty() && depth < symbolic::budget::kDeepestCall; ++depth)
-      launcher.index = launcher.outline().mentioners.front();
+    const FunctionRef launcher = launcherOf(holder);
     for (const SiteRef site : sites)
       if (table_.lostSizes(site) && !merged_[site].contains(launcher) && ++instances[site] <= kInstancesAsCallers)
         wanted[{launcher, RunMode::Own, launcher.unit}].insert(site);

@@ -14,6 +14,9 @@ public:
       : codebase_(codebase), linker_(codebase), settings_(settings), sources_(sources), jobs_(jobs) {}
 
   checks::Records explore(const std::vector<std::string>& files);
+  /// After explore(): one for each function outside a program that has a wanted launch.
+  std::vector<Harness> harnesses(const std::vector<checks::Launch>& launches,
+                                 const std::function<bool(const Location&)>& wanted);
 
 private:
   struct RunResult {
@@ -40,6 +43,8 @@ private:
   /// Entry points, and the sites for which each is run.
   using Tasks = std::map<FunctionRef, Sites, InOrder>;
 
+  /// The function around a lambda.
+  static FunctionRef launcherOf(FunctionRef holder);
   /// The functions of its unit that lead to `function`, itself included.
   [[nodiscard]] std::set<FunctionRef> ancestors(FunctionRef function, bool throughTables) const;
   void addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned);

@@ -165,12 +165,12 @@ Json workspaceEdit(const std::vector<fix::FileChange>& changes, const UriOf& uri
   Json byUri = Json::object();
   for (const fix::FileChange& change : changes) {
     const SourceText source = SourceText::decode(change.oldText);
-    const fix::Lines before = fix::splitLines(change.oldText);
-    const fix::Lines after = fix::splitLines(change.newText);
-    const auto start = [](const std::string& text, const fix::Lines& lines, std::size_t line) -> std::uint32_t {
+    const Lines before = fix::splitLines(change.oldText);
+    const Lines after = fix::splitLines(change.newText);
+    const auto start = [](const std::string& text, const Lines& lines, std::size_t line) -> std::uint32_t {
       return line < lines.size() ? lines[line].data() - text.data() : text.size();
     };
-    for (const fix::LineChange& lines : fix::compareLines(before, after)) {
+    for (const LineChange& lines : compareLines(before, after)) {
       const std::uint32_t from = start(change.newText, after, lines.newBegin);
       byUri[uriOf(change.file)].push_back(
           {{"range", rangeIn(&source, start(change.oldText, before, lines.oldBegin),

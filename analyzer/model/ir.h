@@ -2,6 +2,7 @@
 // Every expression yields a value; what C++ calls an lvalue is an address here, and reading it is an explicit Load.
 #pragma once
 
+#include "model/call_form.h"
 #include "model/parse_request.h"
 #include "model/printf_call.h"
 
@@ -178,7 +179,7 @@ struct Function {
   std::string qualified;         ///< Without template arguments.
   std::string signature;         ///< Equal in every unit that means this function. Empty if no other unit can call it.
   std::string types;             ///< Of a Thrust function's parameters, which tell on which side it runs.
-  std::string templateArguments; ///< Of a kernel, with numbers for enumerators: "<float, 4>".
+  std::string templateArguments; ///< Of a kernel or a tensor's accessor, with numbers for enumerators: "<float, 4>".
   Span span;                     ///< The definition, or else the first declaration.
   std::vector<std::uint32_t> declaredIn; ///< Files.
 
@@ -213,13 +214,15 @@ struct Function {
   std::uint64_t identity = 0;   ///< Of a kernel or a lambda: the same on both sides.
   std::uint32_t twin = kNoTwin; ///< The same function in Unit::deviceSide.
 
+  CallForm call;
+
   [[nodiscard]] bool isMain() const { return qualified == "main"; }
   auto fields() {
     return std::tie(name, qualified, signature, types, span, declaredIn, overrides, provenance, body, lastNode,
                     firstNode, locals, parameters, writes, kernel, deviceOnly, lambda, noReturn, pure, method,
                     recovered, damaged, pattern, instance, overLimit, ofOtherSide, conditional, byArchitecture,
                     fixesBlock, clustered, takesTensors, streamParameter, templateArguments, maxThreads, boundsSpan,
-                    identity, twin);
+                    identity, twin, call);
   }
 };
 

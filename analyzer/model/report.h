@@ -3,6 +3,7 @@
 
 #include "model/finding.h"
 #include "model/gap.h"
+#include "model/harness.h"
 
 #include <cstdint>
 #include <string>
@@ -30,10 +31,11 @@ struct LaunchSummary {
   std::string notAnalyzed; ///< The reason; empty when the rules could judge the launch.
   bool kernelRead = false; ///< Whole, in every instantiation that is launched.
   std::vector<Gap> gaps;
+  std::optional<Harness> harness; ///< Kept with the first launch of a launcher.
 
   auto fields() {
     return std::tie(location, kernel, grid, block, blockThreads, totalThreads, checked, waited, notAnalyzed, kernelRead,
-                    gaps);
+                    gaps, harness);
   }
 };
 

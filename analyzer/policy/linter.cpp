@@ -62,8 +62,8 @@ void sortByPlace(Report& report) {
 }
 
 /// Without line ends, which git may convert on checkout.
-fix::Lines linesOf(const SourceText* source) {
-  fix::Lines lines;
+Lines linesOf(const SourceText* source) {
+  Lines lines;
   for (std::uint32_t line = 1; source != nullptr && line <= source->lineCount(); ++line)
     lines.push_back(source->line(line));
   return lines;
@@ -170,6 +170,7 @@ void Linter::lintGroup(engine::Options options, const Config& config, const Sour
   engine::Options nested = options;
   options.analysis = config.analysis;
   options.analysis.resources = request_.engine.analysis.resources;
+  options.analysis.harnesses = request_.engine.analysis.harnesses;
   options.analysis.rules = request_.rules.appliedTo(config.rules.appliedTo(matchRules("default")));
   options.exclude = config.exclude;
   options.excludeBase = config.folder.empty() ? options.workingFolder : config.folder;
@@ -236,14 +237,14 @@ std::vector<bool> Linter::untouched(const Report& report, std::vector<Identity> 
   includeMessages(identities, report);
   std::vector<bool> marks = recognize(identities, *earlierFindings_);
 
-  std::map<std::string, std::vector<fix::LineChange>> changes;
+  std::map<std::string, std::vector<LineChange>> changes;
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const Location& location = report.findings[i].location;
     const SourceText* source = sources.find(location.file);
     if (source == nullptr || !earlierSources_->overlay().contains(location.file)) continue;
     const auto [entry, fresh] = changes.try_emplace(location.file);
-    if (fresh) entry->second = fix::compareLines(linesOf(earlierSources_->find(location.file)), linesOf(source));
-    for (const fix::LineChange& change : entry->second)
+    if (fresh) entry->second = compareLines(linesOf(earlierSources_->find(location.file)), linesOf(source));
+    for (const LineChange& change : entry->second)
       if (change.newBegin < source->position(location.end).line &&
           change.newEnd >= source->position(location.begin).line)
         marks[i] = false;

@@ -24,8 +24,9 @@ struct Object {
   TermId initial = kNoTerm; ///< What it holds until it is written.
   ir::Space space = ir::Space::Host;
   Type type = Type::Other;
-  TermId pointer = kNoTerm; ///< The unknown pointer that leads to it, if that is all there is.
-  TermId device = kNoTerm;  ///< The model's: where it was allocated.
+  TermId pointer = kNoTerm;  ///< The unknown pointer that leads to it, if that is all there is.
+  TermId device = kNoTerm;   ///< The model's: where it was allocated.
+  std::string_view itemType; ///< The model's: the template arguments with which a tensor gave it out.
 };
 
 /// The fields and items that lead from an object to one of its parts.

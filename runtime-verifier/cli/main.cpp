@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "gpu/harnesses.h"
 #include "trace/recording.h"
 
 #include <unistd.h>
@@ -24,39 +25,72 @@ void say(const std::string& message) {
   (void)std::fputs(text("warplint-verify: {}\n", printable(message)).c_str(), stderr);
 }
 
-Plan askWarplint(const Options& options, const fs::path& scratch) {
-  for (const std::string& file : options.files)
-    if (!fs::exists(file)) throw Error(text("{} does not exist", file));
+fs::path findWarplint() {
   std::error_code ignored;
-  const fs::path warplint = findProgram("warplint", fs::read_symlink("/proc/self/exe", ignored).parent_path());
-  if (warplint.empty())
+  return findProgram("warplint", fs::read_symlink("/proc/self/exe", ignored).parent_path());
+}
+
+Plan askWarplint(const std::vector<std::string>& files, const std::vector<std::string>& options,
+                 const fs::path& scratch) {
+  for (const std::string& file : files)
+    if (!fs::exists(file)) throw Error(text("{} does not exist", file));
+  if (findWarplint().empty())
     throw Error(
         "cannot find warplint; write a plan where it is installed, with `warplint --plan FILE`, and pass --plan");
-  Command command{{warplint, "--plan", scratch / "plan.json"}, {}, {}};
-  command.words.insert(command.words.end(), options.lintOptions.begin(), options.lintOptions.end());
-  command.words.insert(command.words.end(), options.files.begin(), options.files.end());
+  Command command{{findWarplint(), "--plan", scratch / "plan.json"}, {}, {}};
+  command.words.insert(command.words.end(), options.begin(), options.end());
+  command.words.insert(command.words.end(), files.begin(), files.end());
   const Ending linted = execute(command);
   if (linted.status > 1) throw Error(text("warplint ends with {}:\n{}", linted.describe(), excerpt(linted.err)));
   return readPlan(scratch / "plan.json");
 }
 
+/// The programs with a main that the change touches; all of them if it touches none.
+std::vector<Program> changedPrograms(const Project& project) {
+  std::vector<Program> programs = findPrograms(project);
+  const auto unchanged = [&](const Program& program) { return caseOf(project, program).changes.at("after").empty(); };
+  if (project.derive && !std::ranges::all_of(programs, unchanged)) std::erase_if(programs, unchanged);
+  return programs;
+}
+
+Project loadPair(const Options& options, const fs::path& scratch) {
+  Project project = projectFromPair(options.before, options.after, !options.recipe.run.empty());
+  const Changes changes = changesIn(project, "after");
+  const std::vector<Program> programs = changedPrograms(project);
+  const auto isChanged = [&](const Program& program) { return !caseOf(project, program).changes.at("after").empty(); };
+  if (!options.recipe.run.empty() || (changes.empty() && !programs.empty()) || std::ranges::any_of(programs, isChanged))
+    return project;
+  if (findWarplint().empty())
+    throw Error("the change is in no file with a main, and a harness takes warplint, which is not installed; or say "
+                "with --build and --run how to test it");
+  std::vector<std::string> files;
+  for (const auto& [file, hunks] : changes)
+    if (fs::exists(project.root() / file)) files.push_back(project.root() / file);
+  if (files.empty()) throw Error("the two versions have the same sources, and no main");
+  adoptHarnesses(askWarplint(files,
+                             {"--every-harness", "--with-includers", "--no-cache", "--select",
+                              "default,maybe-empty-launch,unbounded-launch-size"},
+                             scratch),
+                 project);
+  return project;
+}
+
 Project loadProject(const Options& options, const fs::path& scratch) {
-  const bool whole = !options.recipe.run.empty();
-  if (!options.before.empty()) return projectFromPair(options.before, options.after, whole);
-  const Plan plan = options.plan.empty() ? askWarplint(options, scratch) : readPlan(options.plan);
+  if (!options.before.empty()) return loadPair(options, scratch);
+  const Plan plan =
+      options.plan.empty() ? askWarplint(options.files, options.lintOptions, scratch) : readPlan(options.plan);
   for (const std::string& finding : plan.leftOut) say("the plan leaves out " + finding);
   return projectFromPlan(plan, options.plan.empty() ? plan.root : locateRoot(plan, fs::current_path(), options.root),
-                         whole);
+                         !options.recipe.run.empty());
 }
 
 std::vector<Program> choosePrograms(const Project& project, const Recipe& recipe) {
   std::vector<Program> programs = recipe.build.empty() ? findPrograms(project) : std::vector<Program>();
-  if (!recipe.run.empty() && programs.size() != 1) return {{".", {}}};
-  if (programs.empty())
-    throw Error("none of the files defines main; name the one that does too, or say with --build and --run how to "
-                "build and test them");
-  const auto unchanged = [&](const Program& program) { return caseOf(project, program).changes.at("after").empty(); };
-  if (project.derive && !std::ranges::all_of(programs, unchanged)) std::erase_if(programs, unchanged);
+  if (!recipe.run.empty()) return programs.size() == 1 ? programs : std::vector<Program>{{".", {}}};
+  programs = project.derive && !project.harnesses.empty() ? std::vector<Program>() : changedPrograms(project);
+  std::ranges::copy(harnessPrograms(project, programs), std::back_inserter(programs));
+  if (programs.empty() && project.derive)
+    throw Error("the change touches no launcher and no file with a main; say with --build and --run how to test it");
   return programs;
 }
 
@@ -69,14 +103,29 @@ void addUnclaimed(const Project& project, Report& report) {
                verdict.subject.rule == subject.rule;
       });
     };
-    if (!report.judgements.empty() && std::ranges::none_of(report.judgements, judges))
-      report.judgements.back().verdicts.push_back(
-          {subject, {Outcome::Inconclusive, "the launch was not reached: no program that was built holds this file"}});
+    if (std::ranges::any_of(report.judgements, judges)) continue;
+    if (report.judgements.empty()) report.judgements.push_back({subject.file});
+    report.judgements.back().verdicts.push_back(
+        {subject, Evidence().notSeen("the launch was not reached: no program or harness that was built holds it"),
+         subject.notFixed.empty() ? std::nullopt : std::optional(false)});
   }
+}
+
+/// Of the launchers that a change might have touched, those that it did not need no word.
+void dropUntouched(Report& report) {
+  const auto untouched = [](const Judgement& judgement) {
+    return !judgement.launcher.empty() && judgement.verdicts.size() == 1 &&
+           judgement.verdicts[0].subject.rule == "change" &&
+           contains(judgement.verdicts[0].evidence.reason, "did not show");
+  };
+  if (!std::ranges::all_of(report.judgements, untouched)) std::erase_if(report.judgements, untouched);
 }
 
 Judgement judgeOnGpu(const Bench& bench, const Project& project, const Program& program, const Options& options) {
   const Case judged = caseOf(project, program);
+  if (program.harness != nullptr && !program.harness->obstacle.empty())
+    return withoutHarness(
+        judged, Evidence().notSeen(text("no harness can call {}: {}", judged.launcher, program.harness->obstacle)));
   GpuLab lab(bench, project, program, options.recipe);
   lab.prepare("before");
   if (judged.derive || !judged.changes.at("after").empty()) lab.prepare("after");
@@ -84,15 +133,24 @@ Judgement judgeOnGpu(const Bench& bench, const Project& project, const Program& 
 
   RecordingLab recorder(lab);
   Judgement judgement = judge(judged, recorder);
-  const std::string name = program.units.empty() ? "project" : replaceAll(program.name, "/", "-");
+  const std::string name =
+      program.units.empty() ? "project"
+                            : replaceAll(program.name, "/", "-") +
+                                  (program.harness != nullptr ? text("-{}", program.harness->places[0].firstLine) : "");
   fs::create_directories(options.record);
-  writeFile(fs::path(options.record) / (name + ".json"), recorder.recording(judged, bench.gpu.name).dump());
+  writeFile(fs::path(options.record) / (name + ".json"), dump(recorder.recording(judged, bench.gpu.name)));
   return judgement;
 }
 
 int verify(const Options& options, Report& report) {
   const Scratch scratch;
   const Project project = loadProject(options, scratch.path());
+  const std::vector<Program> programs = choosePrograms(project, options.recipe);
+  if (!options.keepHarness.empty()) {
+    const std::vector<fs::path> kept = keepHarnesses(project, programs, options.keepHarness);
+    for (const fs::path& file : kept) say("wrote " + file.string());
+    if (kept.empty()) say("there is no harness to keep");
+  }
   Bench bench{findGpu(), {}, scratch.path(), {}, showProgress};
   if (bench.gpu.unusable.empty()) bench.toolkit = findToolkit();
   if (bench.toolkit.cudaRelease > bench.gpu.cudaRelease)
@@ -102,7 +160,6 @@ int verify(const Options& options, Report& report) {
     report.errors.push_back(text("no usable GPU, so nothing was verified: {}", bench.gpu.unusable));
     return noGpu;
   }
-  const std::vector<Program> programs = choosePrograms(project, options.recipe);
   if (const std::size_t leftOut = project.versions.at("before").tree.leftOut; leftOut > 0)
     say(text("{} is large, so its copy lacks {}; with --run all is copied", project.root().string(),
              counted(leftOut, "file or folder", "files or folders")));
@@ -119,6 +176,7 @@ int verify(const Options& options, Report& report) {
       report.errors.emplace_back(error.what());
     }
   }
+  dropUntouched(report);
   mergeRepeated(report.judgements);
   addUnclaimed(project, report);
   return report.errors.empty() ? exitStatus(report.judgements) : couldNotWork;

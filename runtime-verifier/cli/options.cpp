@@ -19,14 +19,15 @@ double parseSeconds(const std::string& value) {
 /// `value` fetches the option's value, if it has one.
 void readOption(const std::string& name, const std::function<std::string()>& value, Options& options) {
   const std::map<std::string_view, std::string*> texts = {
-      {"--plan", &options.plan},     {"--root", &options.root},     {"--before", &options.before},
-      {"--after", &options.after},   {"--record", &options.record}, {"--build", &options.recipe.build},
-      {"--run", &options.recipe.run}};
+      {"--plan", &options.plan},      {"--root", &options.root},
+      {"--before", &options.before},  {"--after", &options.after},
+      {"--record", &options.record},  {"--build", &options.recipe.build},
+      {"--run", &options.recipe.run}, {"--keep-harness", &options.keepHarness}};
   if (const auto found = texts.find(name); found != texts.end()) {
     *found->second = value();
   } else if (name == "--select" || name == "--ignore" || name == "-p") {
     options.lintOptions.insert(options.lintOptions.end(), {name, value()});
-  } else if (name == "--unsafe-fixes") {
+  } else if (name == "--unsafe-fixes" || name == "--resources") {
     options.lintOptions.push_back(name);
   } else if (name == "--timeout") {
     options.recipe.timeoutSeconds = parseSeconds(value());
@@ -52,6 +53,8 @@ void checkTogether(const Options& options) {
   if (pair && (options.before.empty() || options.after.empty())) throw Error("--before and --after go together");
   if (!options.recipe.build.empty() && options.recipe.run.empty())
     throw Error("--build needs --run, which says how to run what it built");
+  if (!options.keepHarness.empty() && !options.recipe.run.empty())
+    throw Error("--keep-harness and --run exclude each other: with --run, no harness is made");
   if (!options.root.empty() && options.plan.empty()) throw Error("--root goes with --plan");
   if (!options.lintOptions.empty() && options.files.empty())
     throw Error(text("{} is passed on to warplint, so it goes with source files; give it when the plan is written",
@@ -90,6 +93,7 @@ Options parseOptions(const std::vector<std::string>& arguments) {
 
 std::string_view usage() {
   return R"(Builds a CUDA program before and after a fix, runs both on the GPU, and says whether the fix worked.
+A launcher with no main gets a generated harness, and a finding with no fix is reproduced.
 
 Usage:
   warplint-verify FILE.cu... [OPTIONS] [-- PROGRAM ARGS]   ask warplint for its fixes, and verify them
@@ -103,6 +107,8 @@ Options:
   --timeout S        stop each run after S seconds (default 120)
   --root DIR         the checkout that the plan is for, if it is not found unaided
   --record DIR       keep all that was observed, in one file for each program
+  --keep-harness DIR write each generated harness there, as one file that nvcc builds; needs no GPU
+  --resources        let warplint count the kernels' registers
   --unsafe-fixes     include warplint's unsafe fixes
   --select R,...     choose warplint's rules
   --ignore R,...     leave some of them out

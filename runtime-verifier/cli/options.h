@@ -12,6 +12,7 @@ struct Options {
   std::string before;
   std::string after;
   std::string record;
+  std::string keepHarness;
   Recipe recipe;
   bool json = false;
   bool help = false;

@@ -34,6 +34,9 @@ template <typename Number> std::size_t sum(const Report& report, Number number) 
 std::size_t failureCount(const Report& report) {
   return sum(report, [](const Judgement& one) { return one.failures.size(); });
 }
+std::size_t reproducedCount(const Report& report) {
+  return sum(report, [](const Judgement& one) { return std::ranges::count(one.verdicts, true, &Verdict::reproduced); });
+}
 std::size_t launchCount(const Report& report) {
   return sum(report, [](const Judgement& one) { return one.launches; });
 }
@@ -65,10 +68,11 @@ std::string place(const Report& report, const Judgement& judgement, const Site& 
 }
 
 std::string verdictText(const Report& report, const Judgement& judgement, const Verdict& verdict) {
-  const auto& [subject, evidence] = verdict;
-  std::string lines = text("{}{}: {}: {} [{}]\n", place(report, judgement, {subject.file, subject.line, ""}),
-                           subject.column == 0 ? "" : text(":{}", subject.column), outcomeName(evidence.outcome),
-                           evidence.reason, subject.rule);
+  const auto& [subject, evidence, reproduced] = verdict;
+  std::string lines =
+      text("{}{}: {}: {} [{}]\n", place(report, judgement, {subject.file, subject.line, ""}),
+           subject.column == 0 ? "" : text(":{}", subject.column),
+           reproduced == true ? "reproduced" : outcomeName(evidence.outcome), evidence.reason, subject.rule);
   if (!subject.fix.empty()) lines += text("  fix: {}\n", subject.fix);
   return lines + table(evidence.rows) + quotedBlock(evidence.output) + "\n";
 }
@@ -83,21 +87,24 @@ std::string endingText(const Report& report, const Judgement& judgement) {
 }
 
 Json verdictJson(const Report& report, const Judgement& judgement, const Verdict& verdict) {
-  const auto& [subject, evidence] = verdict;
+  const auto& [subject, evidence, reproduced] = verdict;
   Json rows = Json::array();
   for (const Row& row : evidence.rows)
-    rows.push(Json::object({{"what", row.what}, {"before", row.before}, {"after", row.after}}));
-  return Json::object({{"verdict", outcomeName(evidence.outcome)},
-                       {"rule", subject.rule},
-                       {"file", shown(report, subject.file)},
-                       {"line", subject.line},
-                       {"column", subject.column},
-                       {"kernel", subject.kernel},
-                       {"program", shown(report, judgement.program)},
-                       {"fix", subject.fix},
-                       {"reason", evidence.reason},
-                       {"evidence", rows},
-                       {"output", excerpt(evidence.output)}});
+    rows.push_back(Json::object({{"what", row.what}, {"before", row.before}, {"after", row.after}}));
+  Json json = Json::object({{"verdict", outcomeName(evidence.outcome)},
+                            {"rule", subject.rule},
+                            {"file", shown(report, subject.file)},
+                            {"line", subject.line},
+                            {"column", subject.column},
+                            {"kernel", subject.kernel},
+                            {"program", shown(report, judgement.program)},
+                            {"fix", subject.fix},
+                            {"reason", evidence.reason},
+                            {"evidence", rows},
+                            {"output", excerpt(evidence.output)}});
+  if (reproduced) json["reproduced"] = *reproduced;
+  if (!judgement.launcher.empty()) json["launcher"] = judgement.launcher;
+  return json;
 }
 
 Json failureJson(const Report& report, const Failure& failure) {
@@ -128,6 +135,7 @@ std::string formatText(const Report& report) {
   lines += text("{} confirmed, {} refuted, {} inconclusive; {} traced on {}", count(report, Outcome::Confirmed),
                 count(report, Outcome::Refuted), count(report, Outcome::Inconclusive),
                 counted(launchCount(report), "launch", "launches"), report.gpu);
+  if (reproducedCount(report) > 0) lines += text("; {} reproduced", reproducedCount(report));
   if (failureCount(report) > 0)
     lines += "; " + counted(failureCount(report), "launch site still fails", "launch sites still fail");
   return printable(lines + "\n");
@@ -139,27 +147,27 @@ std::string formatJson(const Report& report) {
   Json programs = Json::array();
   Json errors = Json::array();
   for (const Judgement& judgement : report.judgements) {
-    for (const Verdict& verdict : judgement.verdicts) verdicts.push(verdictJson(report, judgement, verdict));
-    for (const Failure& failure : judgement.failures) failures.push(failureJson(report, failure));
+    for (const Verdict& verdict : judgement.verdicts) verdicts.push_back(verdictJson(report, judgement, verdict));
+    for (const Failure& failure : judgement.failures) failures.push_back(failureJson(report, failure));
     const Ending& ending = judgement.ending;
-    programs.push(Json::object({{"program", shown(report, judgement.program)},
-                                {"launches", judgement.launches},
-                                {"exit_status", ending.status},
-                                {"timed_out", ending.timedOut},
-                                {"output", ending.succeeded() ? "" : excerpt(ending.out + ending.err)}}));
+    programs.push_back(Json::object({{"program", shown(report, judgement.program)},
+                                     {"launches", judgement.launches},
+                                     {"exit_status", ending.status},
+                                     {"timed_out", ending.timedOut},
+                                     {"output", ending.succeeded() ? "" : excerpt(ending.out + ending.err)}}));
   }
-  for (const std::string& error : report.errors) errors.push(error);
-  return Json::object({{"version", 1},
-                       {"gpu", report.gpu.empty() ? Json() : Json(report.gpu)},
-                       {"findings", verdicts},
-                       {"failed_launches", failures},
-                       {"programs", programs},
-                       {"errors", errors},
-                       {"summary", Json::object({{"confirmed", count(report, Outcome::Confirmed)},
-                                                 {"refuted", count(report, Outcome::Refuted)},
-                                                 {"inconclusive", count(report, Outcome::Inconclusive)},
-                                                 {"failed_launches", failureCount(report)}})}})
-      .dump();
+  for (const std::string& error : report.errors) errors.push_back(error);
+  return dump(Json::object({{"version", 1},
+                            {"gpu", report.gpu.empty() ? Json() : Json(report.gpu)},
+                            {"findings", verdicts},
+                            {"failed_launches", failures},
+                            {"programs", programs},
+                            {"errors", errors},
+                            {"summary", Json::object({{"confirmed", count(report, Outcome::Confirmed)},
+                                                      {"refuted", count(report, Outcome::Refuted)},
+                                                      {"inconclusive", count(report, Outcome::Inconclusive)},
+                                                      {"failed_launches", failureCount(report)},
+                                                      {"reproduced", reproducedCount(report)}})}}));
 }
 
 } // namespace warplint::verify

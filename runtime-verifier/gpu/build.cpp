@@ -50,19 +50,59 @@ Ending attempt(const Toolkit& toolkit, const Program& program, const BuildReques
   for (const Unit& unit : program.units) {
     std::vector<std::string> compile = common;
     compile.insert(compile.end(), {"-lineinfo", "--extended-lambda", "--expt-relaxed-constexpr"});
-    for (const std::string& flag : unit.flags) compile.push_back(replaceAll(flag, rootVariable, "."));
+    for (const std::string& flag : unit.flags)
+      if (!flag.starts_with("-std=") || program.harness == nullptr || flag.ends_with("20"))
+        compile.push_back(replaceAll(flag, rootVariable, "."));
+    compile.insert(compile.end(), request.compileFlags.begin(), request.compileFlags.end());
+    // What the launcher does not call may need files that are not built.
+    if (program.harness != nullptr) compile.emplace_back("-Xcompiler=-O1,-ffunction-sections,-fdata-sections");
+    const bool generated = program.harness != nullptr && &unit == program.units.data();
+    const std::string file = generated ? std::string(harnessName) : unit.file;
     link.push_back(text("{}.{}.o", request.output.string(), link.size()));
     compile.insert(compile.end(), {"-I" + (request.original / unit.file).parent_path().string(), "-c",
-                                   unit.file.starts_with('-') ? "./" + unit.file : unit.file, "-o", link.back()});
+                                   file.starts_with('-') ? "./" + file : file, "-o", link.back()});
     if (Ending compiled = execute({compile, request.tree, request.environment}); !compiled.succeeded()) return compiled;
   }
+  link.insert(link.end(), request.linkFlags.begin(), request.linkFlags.end());
+  if (program.harness != nullptr) link.emplace_back("-Xlinker=--gc-sections");
   Ending linked = execute({link, request.tree, request.environment});
   if (!linked.succeeded() && addLibraries(linked.err, link))
     linked = execute({link, request.tree, request.environment});
-  return linked;
+  if (linked.succeeded() || program.harness == nullptr) return linked;
+  // What is still missing is mostly called only on a failure, and the harness then crashes.
+  link.insert(link.end(), {"-Xlinker=--unresolved-symbols=ignore-all", "-Xcompiler=-no-pie"});
+  return execute({link, request.tree, request.environment}).succeeded() ? Ending() : linked;
 }
 
 } // namespace
+
+bool addTorch(BuildRequest& request) {
+  static const std::vector<std::string> answer = [] {
+    const fs::path python = findProgram("python3");
+    const char* script = "import os, sysconfig, torch\n"
+                         "print(os.path.dirname(torch.__file__), sysconfig.get_path('include'), "
+                         "int(torch.compiled_with_cxx11_abi()), sep='\\n')";
+    const std::string printed = python.empty() ? "" : execute({{python, "-c", script}, "/", {}}).out;
+    const std::vector<std::string_view> lines = split(printed, '\n');
+    return std::vector<std::string>(lines.begin(), lines.end());
+  }();
+  if (answer.size() != 3) return false;
+  const std::string& torch = answer[0];
+  // As torch.utils.cpp_extension builds an extension.
+  request.compileFlags = {"-I" + torch + "/include",
+                          "-I" + torch + "/include/torch/csrc/api/include",
+                          "-I" + answer[1],
+                          "-D_GLIBCXX_USE_CXX11_ABI=" + answer[2],
+                          "-DTORCH_EXTENSION_NAME=harness",
+                          "-DTORCH_API_INCLUDE_EXTENSION_H",
+                          "-D__CUDA_NO_HALF_OPERATORS__",
+                          "-D__CUDA_NO_HALF_CONVERSIONS__",
+                          "-D__CUDA_NO_BFLOAT16_CONVERSIONS__",
+                          "-D__CUDA_NO_HALF2_OPERATORS__"};
+  request.linkFlags = {"-L" + torch + "/lib", "-Xlinker=-rpath=" + torch + "/lib",
+                       "-Xlinker=--no-as-needed,-ltorch,-ltorch_cpu,-ltorch_cuda,-lc10,-lc10_cuda,--as-needed"};
+  return true;
+}
 
 Ending buildWithNvcc(const Toolkit& toolkit, const Program& program, const BuildRequest& request) {
   fs::create_directories(request.output.parent_path());

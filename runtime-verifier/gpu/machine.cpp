@@ -92,9 +92,10 @@ fs::path buildTracer(const Toolkit& toolkit, const fs::path& folder) {
   fs::path library = folder / "warplint-tracer.so";
   const std::string cupti = toolkit.cuptiLibrary.parent_path();
   const Ending built =
-      execute({{toolkit.nvcc, "-std=c++17", "-O1", "-shared", "-Xcompiler=-fPIC", "-cudart=none", "--cudadevrt=none",
-                "--no-device-link", "-I" + toolkit.cuptiHeaders.string(), "tracer.cpp", "-L" + cupti,
-                "-l:" + toolkit.cuptiLibrary.filename().string(), "-Xlinker=-rpath=" + cupti, "-ldl", "-o", library},
+      execute({{toolkit.nvcc, "-std=c++17", "-shared", "-Xcompiler=-fPIC", "-Xlinker=--version-script=exports.map",
+                "-cudart=none", "--cudadevrt=none", "--no-device-link", "-I" + toolkit.cuptiHeaders.string(),
+                "tracer.cpp", "-L" + cupti, "-l:" + toolkit.cuptiLibrary.filename().string(),
+                "-Xlinker=-rpath=" + cupti, "-ldl", "-o", library},
                folder,
                {{"NVCC_APPEND_FLAGS", ""}}});
   if (!built.succeeded())

@@ -1,6 +1,7 @@
 #include "gpu/project.h"
 
 #include "base/text.h"
+#include "gpu/harnesses.h"
 
 #include <algorithm>
 #include <cctype>
@@ -29,6 +30,8 @@ bool includes(std::string_view source, const std::string& file) {
          });
 }
 
+} // namespace
+
 Changes changesIn(const Project& project, const std::string& name) {
   const Version& version = project.versions.at(name);
   std::set<std::string> files;
@@ -45,8 +48,6 @@ Changes changesIn(const Project& project, const std::string& name) {
   return changes;
 }
 
-} // namespace
-
 std::optional<std::string> Project::read(const std::string& version, const std::string& file) const {
   const Version& chosen = versions.at(version);
   const auto found = chosen.texts.find(file);
@@ -58,7 +59,7 @@ Project projectFromPlan(const Plan& plan, const fs::path& root, bool whole) {
   // Named here, they are copied even from the depths of a huge tree.
   if (original.tree.leftOut > 0)
     for (const auto& [file, fingerprint] : plan.fingerprints) original.texts[file] = readFile(root / file);
-  Project project{{{"before", original}}, plan.units, plan.subjects, false};
+  Project project{{{"before", original}}, plan.units, plan.subjects, false, plan.harnesses};
   for (const auto& [name, edits] : plan.versions) {
     Version& version = project.versions[name] = {original.tree, applyEdits(edits, root)};
     version.texts.insert(original.texts.begin(), original.texts.end());
@@ -114,19 +115,24 @@ std::vector<Program> findPrograms(const Project& project) {
 }
 
 Case caseOf(const Project& project, const Program& program) {
-  const auto holds = [](const std::vector<Unit>& units, const std::string& file) {
+  const auto lists = [](const std::vector<Unit>& units, const std::string& file) {
     return std::ranges::find(units, file, &Unit::file) != units.end();
   };
   const auto belongs = [&](const std::string& file) {
-    if (program.units.empty() || holds(program.units, file) || !isTranslationUnit(file)) return true;
-    if (!project.derive && !holds(project.units, file)) return true; // warplint saw it through an #include.
+    if (program.units.empty() || lists(program.units, file) || !isTranslationUnit(file)) return true;
+    if (!project.derive && !lists(project.units, file)) return true; // warplint saw it through an #include.
     return std::ranges::any_of(program.units, [&](const Unit& unit) {
       return includes(project.read("before", unit.file).value_or(""), file);
     });
   };
   Case judged{program.name, {}, project.derive, {}};
-  std::ranges::copy_if(project.subjects, std::back_inserter(judged.subjects),
-                       [&](const Subject& subject) { return belongs(subject.file); });
+  std::ranges::copy_if(project.subjects, std::back_inserter(judged.subjects), [&](const Subject& subject) {
+    return program.harness != nullptr ? holds(*program.harness, subject) : belongs(subject.file);
+  });
+  if (program.harness != nullptr) {
+    judged.launcher = program.harness->launcher;
+    judged.inputs = program.harness->inputs;
+  }
   std::set<std::string> versions = {"after"};
   for (const Subject& subject : judged.subjects)
     if (!subject.alone.empty()) versions.insert(subject.alone);

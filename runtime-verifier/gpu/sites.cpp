@@ -1,6 +1,7 @@
 #include "gpu/sites.h"
 
 #include "base/text.h"
+#include "gpu/build.h"
 
 #include <algorithm>
 
@@ -55,7 +56,7 @@ std::string SiteResolver::resolve(std::string_view trace, const fs::path& tree) 
     for (const Place& call : calls) {
       std::error_code ignored;
       const fs::path file = fs::weakly_canonical(call.file, ignored);
-      if (call.line == 0 || !isWithin(file, tree)) continue;
+      if (call.line == 0 || !isWithin(file, tree) || file.filename() == harnessName) continue;
       resolved += text("site {} {} {}\n", origin, call.line, file.lexically_relative(tree).string());
       break;
     }

@@ -1,6 +1,7 @@
 #include "plan/hunks.h"
 
 #include "base/text.h"
+#include "plan/line_diff.h"
 
 #include <algorithm>
 #include <span>
@@ -8,7 +9,6 @@
 namespace warplint::verify {
 namespace {
 
-using Lines = std::vector<std::string_view>;
 using Match = std::pair<unsigned, unsigned>;
 
 Lines trimmedLines(std::string_view source) {
@@ -20,30 +20,29 @@ Lines trimmedLines(std::string_view source) {
   return lines;
 }
 
-/// A longest common subsequence (Hunt and Szymanski), as pairs of line numbers. Lines such as "}" are left out: they
-/// hold no launch, and matching them first could tear a launch from its counterpart.
+/// The lines that stay, as pairs of their numbers. Lines such as "}" are left out: they hold no launch, and matching
+/// them first could tear a launch from its counterpart.
 std::vector<Match> commonLines(const Lines& before, const Lines& after) {
-  std::map<std::string_view, std::vector<unsigned>> places;
-  for (auto line = static_cast<unsigned>(after.size()); line > 0; --line)
-    if (after[line - 1].size() > 2) places[after[line - 1]].push_back(line);
-
-  struct Link {
-    Match match;
-    std::size_t previous;
-  };
-  std::vector<Link> links = {{{0, 0}, 0}};
-  std::vector<std::size_t> ends = {0}; // The best last link for each length.
-  for (unsigned line = 1; line <= before.size(); ++line) {
-    for (const unsigned place : places[before[line - 1]]) {
-      const auto end = std::ranges::lower_bound(ends, place, {}, [&](std::size_t i) { return links[i].match.second; });
-      if (end != ends.end() && links[*end].match.second == place) continue;
-      links.push_back({{line, place}, *(end - 1)});
-      (end == ends.end() ? ends.emplace_back() : *end) = links.size() - 1;
+  const auto telling = [](const Lines& lines) {
+    std::pair<Lines, std::vector<unsigned>> kept;
+    for (unsigned number = 1; number <= lines.size(); ++number) {
+      if (lines[number - 1].size() <= 2) continue;
+      kept.first.push_back(lines[number - 1]);
+      kept.second.push_back(number);
     }
-  }
+    return kept;
+  };
+  const auto [old, oldNumbers] = telling(before);
+  const auto [now, newNumbers] = telling(after);
+  std::vector<LineChange> changes = compareLines(old, now);
+  changes.push_back({old.size(), old.size(), now.size(), now.size()});
   std::vector<Match> matches;
-  for (std::size_t i = ends.back(); i != 0; i = links[i].previous) matches.push_back(links[i].match);
-  std::ranges::reverse(matches);
+  LineChange last;
+  for (const LineChange& change : changes) {
+    for (std::size_t i = 0; last.oldEnd + i < change.oldBegin; ++i)
+      matches.emplace_back(oldNumbers[last.oldEnd + i], newNumbers[last.newEnd + i]);
+    last = change;
+  }
   return matches;
 }
 

@@ -12,58 +12,87 @@ namespace {
 std::size_t markLength(std::string_view bytes) { return bytes.starts_with("\xef\xbb\xbf") ? 3 : 0; }
 
 std::string projectPath(const Json& json) {
-  const fs::path path = fs::path(json.string()).lexically_normal();
+  const fs::path path = fs::path(json.get<std::string>()).lexically_normal();
   if (path.empty() || path.is_absolute() || *path.begin() == "..")
-    throw Error(text("the path {} leaves the project", quotation(json.string())));
+    throw Error(text("the path {} leaves the project", quotation(json.get<std::string>())));
   return path.string();
 }
 
 std::vector<Edit> readEdits(const Json& list) {
-  const auto place = [](const Json& json) { return Edit::Place{json["line"].number(), json["byte"].number()}; };
+  const auto place = [](const Json& json) {
+    return Edit::Place{json.at("line").get<unsigned>(), json.at("byte").get<unsigned>()};
+  };
   std::vector<Edit> edits;
-  for (const Json& edit : list.items())
-    edits.push_back({projectPath(edit["file"]), place(edit["begin"]), place(edit["end"]),
-                     edit.has("hex") ? fromHex(edit["hex"].string()) : edit["text"].string()});
+  for (const Json& edit : list)
+    edits.push_back(
+        {projectPath(edit.at("file")), place(edit.at("begin")), place(edit.at("end")),
+         edit.contains("hex") ? fromHex(edit.at("hex").get<std::string>()) : edit.at("text").get<std::string>()});
   return edits;
 }
 
 void readFinding(const Json& finding, Plan& plan) {
-  const bool fixed = finding["fixed"].boolean();
-  if (!fixed && finding["severity"].string() == "note") return; // Advice that was not taken claims nothing.
-  const auto number = [&](const char* key) { return static_cast<unsigned>(finding[key].number()); };
-  Subject subject{finding["rule"].string(),  projectPath(finding["file"]), number("line"),
-                  number("column"),          number("first_line"),         number("last_line"),
-                  finding["kernel"].string()};
-  if (finding.has("fix")) subject.fix = finding["fix"]["title"].string();
-  if (fixed && finding.has("fix")) {
+  const bool hasFix = finding.contains("fix") && !finding.at("fix").is_null();
+  const bool fixed = finding.at("fixed").get<bool>();
+  if (!fixed && finding.at("severity").get<std::string>() == "note")
+    return; // Advice that was not taken claims nothing.
+  const auto number = [&](const char* key) { return finding.at(key).get<unsigned>(); };
+  Subject subject{finding.at("rule").get<std::string>(),
+                  projectPath(finding.at("file")),
+                  number("line"),
+                  number("column"),
+                  number("first_line"),
+                  number("last_line"),
+                  finding.at("kernel").get<std::string>()};
+  if (hasFix) subject.fix = finding.at("fix").at("title").get<std::string>();
+  if (fixed && hasFix) {
     subject.alone = text("fix-{}", plan.subjects.size() + 1);
-    plan.versions[subject.alone] = readEdits(finding["fix"]["edits"]);
+    plan.versions[subject.alone] = readEdits(finding.at("fix").at("edits"));
   } else if (!fixed) {
-    const bool unsafe = finding.has("fix") && finding["fix"]["applicability"].string() == "unsafe";
-    subject.notFixed = !finding.has("fix") ? "warplint has no fix for it"
-                       : unsafe            ? "its fix is unsafe and was not applied; see --unsafe-fixes"
-                                           : "its fix could not be applied";
+    const bool unsafe = hasFix && finding.at("fix").at("applicability").get<std::string>() == "unsafe";
+    subject.notFixed = !hasFix  ? "warplint has no fix for it"
+                       : unsafe ? "its fix is unsafe and was not applied; see --unsafe-fixes"
+                                : "its fix could not be applied";
   }
   plan.subjects.push_back(std::move(subject));
 }
 
+std::vector<Unit> readUnits(const Json& list) {
+  std::vector<Unit> units;
+  for (const Json& unit : list) units.push_back({projectPath(unit.at("file")), unit.at("flags")});
+  return units;
+}
+
+Harness readHarness(const Json& json, const std::string& support) {
+  Harness harness{json.at("launcher"),
+                  json.at("obstacle"),
+                  {},
+                  readUnits(json.at("units")),
+                  {},
+                  (json.at("tensors").get<bool>() ? "#define WARPLINT_HARNESS_TENSORS\n" : "") + support,
+                  json.at("code")};
+  for (const Json& place : json.at("places"))
+    harness.places.push_back({projectPath(place.at("file")), place.at("first_line"), place.at("last_line")});
+  for (const Json& input : json.at("inputs")) harness.inputs.push_back({input.at("label"), input.at("rule")});
+  if (harness.places.empty() || harness.units.empty()) throw Error("a harness names no file");
+  return harness;
+}
+
 Plan readJson(const Json& json, const fs::path& folder) {
-  if (!json.has("format") || json["format"].string() != "warplint-plan")
+  if (!json.contains("format") || json.at("format").get<std::string>() != "warplint-plan")
     throw Error("this is no plan; write one with `warplint --plan FILE`");
-  if (json["version"].number() != planVersion)
-    throw Error(text("the plan has version {}, and this warplint-verify reads version {}", json["version"].number(),
-                     planVersion));
+  if (json.at("version").get<unsigned>() != planVersion)
+    throw Error(text("the plan has version {}, and this warplint-verify reads version {}",
+                     json.at("version").get<unsigned>(), planVersion));
   Plan plan;
-  plan.root = fs::weakly_canonical(folder / json["root"].string());
-  for (const Json& file : json["files"].items())
-    plan.fingerprints[projectPath(file["path"])] = file["fingerprint"].string();
-  for (const Json& unit : json["units"].items()) {
-    plan.units.push_back({projectPath(unit["file"]), {}});
-    for (const Json& flag : unit["flags"].items()) plan.units.back().flags.push_back(flag.string());
-  }
-  plan.versions["after"] = readEdits(json["edits"]);
-  for (const Json& finding : json["findings"].items()) readFinding(finding, plan);
-  for (const Json& line : json["left_out"].items()) plan.leftOut.push_back(line.string());
+  plan.root = fs::weakly_canonical(folder / json.at("root").get<std::string>());
+  for (const Json& file : json.at("files"))
+    plan.fingerprints[projectPath(file.at("path"))] = file.at("fingerprint").get<std::string>();
+  plan.units = readUnits(json.at("units"));
+  plan.versions["after"] = readEdits(json.at("edits"));
+  for (const Json& finding : json.at("findings")) readFinding(finding, plan);
+  for (const Json& line : json.at("left_out")) plan.leftOut.push_back(line.get<std::string>());
+  for (const Json& harness : json.value("harnesses", Json::array()))
+    plan.harnesses.push_back(readHarness(harness, json.at("harness_support")));
   return plan;
 }
 
@@ -95,9 +124,14 @@ std::string edited(const std::string& original, const std::vector<Edit>& edits) 
 Plan readPlan(const fs::path& file) {
   const std::string bytes = readFile(file);
   try {
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+      throw Error("it has been saved as UTF-16; use it as `warplint --plan FILE` writes it");
     return readJson(Json::parse(bytes), fs::absolute(file).parent_path());
   } catch (const Error& error) {
     throw Error(text("{}: {}", file.string(), error.what()));
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw Error(text("{}: {}", file.string(), message.substr(message.find("] ") + 2)));
   }
 }
 

@@ -43,6 +43,26 @@ struct Unit {
   std::vector<std::string> flags;
 };
 
+/// A generated `main` for one launcher.
+struct Harness {
+  struct Place {
+    std::string file;
+    unsigned firstLine = 0;
+    unsigned lastLine = 0;
+  };
+  struct Input {
+    std::string label;
+    std::string rule; ///< Set if it is the witness of a finding.
+  };
+  std::string launcher;
+  std::string obstacle;      ///< Why there is no code.
+  std::vector<Place> places; ///< The launcher, and then its kernels.
+  std::vector<Unit> units;   ///< The one that it includes, and then those to link with it.
+  std::vector<Input> inputs;
+  std::string support; ///< Stands before that unit,
+  std::string code;    ///< and this after it.
+};
+
 /// The new texts of a project's files, by relative path.
 using Texts = std::map<std::string, std::string>;
 
@@ -53,6 +73,7 @@ struct Plan {
   std::vector<Subject> subjects;
   std::map<std::string, std::vector<Edit>> versions; ///< "after" with all fixes, and each Subject::alone.
   std::vector<std::string> leftOut;
+  std::vector<Harness> harnesses;
 };
 
 /// Throws an Error that names the file and the place in it.

@@ -43,8 +43,9 @@ protected:
   static void check(int status, const std::string& report) {
     const Json json = Json::parse(report);
     std::vector<std::string> verdicts;
-    for (const Json& finding : json["findings"].items())
-      verdicts.push_back(finding["rule"].string() + "=" + finding["verdict"].string());
+    for (const Json& finding : json["findings"])
+      verdicts.push_back(finding["rule"].get<std::string>() + "=" +
+                         (finding.value("reproduced", false) ? "reproduced" : finding["verdict"].get<std::string>()));
     std::ranges::sort(verdicts);
     verdicts.insert(verdicts.begin(), std::to_string(status));
     EXPECT_EQ(std::ranges::count(GetParam().outcomes, join(verdicts, " ")), 1) << join(verdicts, " ") << "\n" << report;

@@ -14,7 +14,7 @@ TEST(VerifierCommand, BadInputGetsStatus2AndItsCause) {
       {{"missing.cu"}, "missing.cu does not exist"},
       {{"--plan"}, "--plan needs a value"},
       {{"--plan=none.json"}, "cannot read none.json"},
-      {{"--plan", "broken.json"}, "broken.json: line 2, column 12: expected ':'"},
+      {{"--plan", "broken.json"}, "broken.json: parse error at line 2, column 12"},
       {{"--plan", "broken.json", "--unsafe-fixes"}, "give it when the plan is written"},
       {{"--before", "a.cu"}, "go together"},
       {{"--before", "a.cu", "--after", "sub"}, "two files or two folders"},
@@ -36,7 +36,7 @@ TEST(VerifierCommand, ConfirmsNothingWithoutAGpu) {
                                     {{"CUDA_VISIBLE_DEVICES", ""}});
   EXPECT_EQ(ending.status, 3);
   EXPECT_HOLDS(ending.err, "no usable GPU");
-  EXPECT_TRUE(Json::parse(ending.out)["findings"].items().empty());
+  EXPECT_TRUE(Json::parse(ending.out)["findings"].empty());
 }
 
 TEST(VerifierCommand, StopsAHungProgramWithItsChildren) {

@@ -1,4 +1,4 @@
-// What the verifier reads: JSON, plans, changed lines and the user's tree.
+// What the verifier reads: plans, changed lines and the user's tree.
 #include "gpu/project.h"
 #include "plan/fingerprint.h"
 #include "support.h"
@@ -7,31 +7,6 @@
 
 namespace warplint::verify {
 namespace {
-
-TEST(VerifierJson, ReadsWhatItWrites) {
-  const std::string awkward = "quote \" slash \\ tab \t line \n escape \x1b é 🙂";
-  const Json read = Json::parse(Json::object({{"text", awkward}, {"big", UINT64_MAX}, {"none", Json()}}).dump());
-  EXPECT_EQ(read["text"].string(), awkward);
-  EXPECT_EQ(read["big"].number(), UINT64_MAX);
-  EXPECT_FALSE(read.has("none"));
-  EXPECT_EQ(Json("caf\xe9").dump(), "\"caf\\ufffd\"\n");
-}
-
-TEST(VerifierJson, ReadsEscapesAndEncodings) {
-  EXPECT_EQ(Json::parse(R"("\u00e9\ud83d\ude42\/")").string(), "é🙂/");
-  EXPECT_EQ(Json::parse("\xef\xbb\xbf[1,\r\n2]").items().size(), 2U);
-  EXPECT_EQ(Json::parse(std::string("\xff\xfe\"\0\xe9\0\"\0", 8)).string(), "é");
-}
-
-TEST(VerifierJson, NamesThePlaceOfAnError) {
-  EXPECT_EQ(errorOf([] { Json::parse("{\n \"a\": ]"); }), "line 2, column 7: expected a value");
-  EXPECT_EQ(errorOf([] { (void)Json::parse("{\n\"a\": -1}")["a"].number(); }),
-            "line 2: \"a\" must be a whole number, 0 or more");
-  EXPECT_HOLDS(errorOf([] { Json::parse(std::string(100000, '[')); }), "less nesting");
-  const std::string whole = R"({"a": [1, "x\u0041\n", true, null]})";
-  for (std::size_t size = 0; size < whole.size(); ++size)
-    EXPECT_NE(errorOf([&] { Json::parse(whole.substr(0, size)); }), "") << size;
-}
 
 const std::string source = "int main() {\n  k<<<1, 37>>>();\n}\n";
 
@@ -88,6 +63,10 @@ TEST(VerifierPlan, RefusesWhatDoesNotFit) {
   EXPECT_HOLDS(errorOf([] { planOf(planText("../a.cu")); }), "leaves the project");
   EXPECT_HOLDS(errorOf([] { planOf(replaceAll(planText(), "\"version\": 1", "\"version\": 2")); }), "has version 2");
   EXPECT_HOLDS(errorOf([] { planOf("{\"findings\": []}"); }), "plan.json: this is no plan");
+  EXPECT_HOLDS(errorOf([] { planOf(replaceAll(planText(), "\"column\": 3", "\"column\": \"3\"")); }), "column");
+  EXPECT_HOLDS(errorOf([] { planOf(std::string("\xff\xfe{\0}\0", 6)); }), "UTF-16");
+  for (std::size_t size = 0; size < planText().size(); size += 97)
+    EXPECT_NE(errorOf([&] { planOf(planText().substr(0, size)); }), "") << size;
 }
 
 TEST(VerifierHunks, FollowEveryUnchangedLine) {

@@ -24,7 +24,8 @@ Run runOf(std::string_view calls) {
 TEST(VerifierOrder, KnowsWhatWaitsForALaunch) {
   for (const char* calls :
        {"L6;wait-device", "L6;wait-stream 6", "L5;wait-stream 0", "L0;wait-stream 5", "L6;record 6 9;wait-event 0 9",
-        "L6;record 6 9;depend 7 9;wait-stream 7", "C6;end-capture 0 3;instantiate 4 3;graph 7 4;wait-stream 7"})
+        "L6;record 6 9;depend 7 9;wait-stream 7", "C6;end-capture 0 3;instantiate 4 3;graph 7 4;wait-stream 7",
+        "C6;end-capture 0 3;embed 2 3;instantiate 8 2;instantiate 4 8;graph 7 4;wait-stream 7"})
     EXPECT_TRUE(runOf(calls).launches[0].waited) << calls;
   for (const char* calls : {"L0", "wait-device;L0", "L6;wait-stream 0", "L6;wait-stream 7",
                             "record 6 9;L6;wait-event 0 9", "L0;process;wait-device", "L6;stream 6 1;wait-stream 6",

@@ -27,14 +27,21 @@ using Origins = std::set<OriginId>;
 
 enum class Mode : std::uint8_t {
   Free,     ///< Only watches, and adds no wait.
-  Serial,   ///< Waits after each launch; reads kernel times, faults and memory.
   Refuse,   ///< The driver refuses the chosen launches.
   Trap,     ///< A kernel faults right behind the chosen launches.
-  Widen,    ///< Serial, and the chosen launches get more blocks.
   Stall,    ///< All work but the chosen launches starts late; reads memory at the end.
   Clocks,   ///< Free, and notes when the host reads a clock.
-  Printf,   ///< Serial, in a build whose device printf also prints its values.
-  Memcheck, ///< Under compute-sanitizer. The trace is its log.
+  Serial,   ///< Waits after each launch; reads kernel times, faults and memory. So do the modes below.
+  Widen,    ///< The chosen launches get more blocks.
+  Halve,    ///< They lose half of their blocks, unnoticed.
+  Skip,     ///< They lose all.
+  Roomy,    ///< They get all the shared memory that they may, and each allocation has room to spare.
+  Fence,    ///< Notes a write past an allocation.
+  Pieces,   ///< Refused launches of the named kernels run in pieces, in a build that shows each thread the whole.
+  Printf,   ///< In a build whose device printf also prints its values.
+  Memcheck, ///< These run under compute-sanitizer, and the trace is its log.
+  Racecheck,
+  Synccheck,
 };
 
 std::string_view modeName(Mode mode);
@@ -45,9 +52,15 @@ struct Experiment {
   Origins chosen;
   Dim extraBlocks;
   unsigned repetition = 0;
+  std::uint64_t spared = 0;      ///< So many of the chosen launches pass before the first is refused.
+  std::set<std::string> kernels; ///< Their symbols.
+  unsigned input = 0;            ///< Of a harness, from 1.
 
   [[nodiscard]] std::string key() const;
 };
+
+/// A fix may change what the launcher takes, and is none the worse for it.
+inline constexpr std::string_view unfitHarness = "the generated call does not fit the launcher";
 
 struct Observation {
   std::string impossible; ///< Why there was no run. `ending` then holds the output of the build, if that failed.
@@ -59,6 +72,8 @@ class Lab {
 public:
   virtual ~Lab() = default;
   virtual Observation observe(const Experiment& experiment) = 0;
+  /// These will be asked for. The lab may run them side by side.
+  virtual void expect(const std::vector<Experiment>& /*experiments*/) {}
   /// The bytes behind a hash in a trace, if they were kept.
   virtual std::optional<std::string> memory(std::uint64_t hash) = 0;
 };
@@ -69,6 +84,8 @@ struct Case {
   std::vector<Subject> subjects;
   bool derive = false;                    ///< There is no plan, and the subjects come from the runs.
   std::map<std::string, Changes> changes; ///< For each version but "before".
+  std::string launcher;                   ///< Set if the program is a harness.
+  std::vector<Harness::Input> inputs;
 };
 
 } // namespace warplint::verify

@@ -27,6 +27,7 @@ public:
     case Capture: capturing_.push_back(event.handle); break;
     case EndCapture: graphs_[event.handle] = std::exchange(capturing_, {}); break;
     case Instantiate: graphs_[event.stream] = graphs_[event.handle]; break;
+    case Embed: std::ranges::copy(graphs_[event.handle], std::back_inserter(graphs_[event.stream])); break;
     case Graph: enqueue(event.stream, graphs_[event.handle]); break;
     case Stream: streams_[event.stream] = {++steps_, event.handle == 0, {}}; break;
     case Record: events_[event.handle] = front(event.stream); break;

@@ -5,10 +5,8 @@
 namespace warplint::verify {
 namespace {
 
-constexpr int recordingVersion = 1;
+constexpr int recordingVersion = 2;
 constexpr std::size_t maxRecordedBytes = 65536;
-
-unsigned small(const Json& json) { return static_cast<unsigned>(json.number()); }
 
 Json subjectJson(const Subject& subject) {
   return Json::object({{"rule", subject.rule},
@@ -24,22 +22,21 @@ Json subjectJson(const Subject& subject) {
 }
 
 Subject readSubject(const Json& json) {
-  return {json["rule"].string(),      json["file"].string(),    small(json["line"]),     small(json["column"]),
-          small(json["first_line"]),  small(json["last_line"]), json["kernel"].string(), json["fix"].string(),
-          json["not_fixed"].string(), json["alone"].string()};
+  return {json.at("rule"),      json.at("file"),   json.at("line"), json.at("column"),    json.at("first_line"),
+          json.at("last_line"), json.at("kernel"), json.at("fix"),  json.at("not_fixed"), json.at("alone")};
 }
 
 } // namespace
 
 Observation RecordingLab::observe(const Experiment& experiment) {
   Observation seen = lab_.observe(experiment);
-  runs_.push(Json::object({{"experiment", experiment.key()},
-                           {"impossible", seen.impossible},
-                           {"status", seen.ending.status},
-                           {"timed_out", seen.ending.timedOut},
-                           {"out", seen.ending.out},
-                           {"err", seen.ending.err},
-                           {"trace", seen.trace}}));
+  runs_.push_back(Json::object({{"experiment", experiment.key()},
+                                {"impossible", seen.impossible},
+                                {"status", seen.ending.status},
+                                {"timed_out", seen.ending.timedOut},
+                                {"out", seen.ending.out},
+                                {"err", seen.ending.err},
+                                {"trace", seen.trace}}));
   return seen;
 }
 
@@ -51,26 +48,30 @@ std::optional<std::string> RecordingLab::memory(std::uint64_t hash) {
 
 Json RecordingLab::recording(const Case& judged, const std::string& gpu) const {
   Json subjects = Json::array();
-  for (const Subject& subject : judged.subjects) subjects.push(subjectJson(subject));
+  for (const Subject& subject : judged.subjects) subjects.push_back(subjectJson(subject));
   Json hunks = Json::array();
   for (const auto& [version, changes] : judged.changes)
     for (const auto& [file, list] : changes)
       for (const Hunk& hunk : list)
-        hunks.push(Json::object({{"version", version},
-                                 {"file", file},
-                                 {"before_begin", hunk.before.begin},
-                                 {"before_end", hunk.before.end},
-                                 {"after_begin", hunk.after.begin},
-                                 {"after_end", hunk.after.end},
-                                 {"touches_format", hunk.touchesFormat},
-                                 {"launch_line", hunk.launchLine}}));
+        hunks.push_back(Json::object({{"version", version},
+                                      {"file", file},
+                                      {"before_begin", hunk.before.begin},
+                                      {"before_end", hunk.before.end},
+                                      {"after_begin", hunk.after.begin},
+                                      {"after_end", hunk.after.end},
+                                      {"touches_format", hunk.touchesFormat},
+                                      {"launch_line", hunk.launchLine}}));
+  Json inputs = Json::array();
+  for (const Harness::Input& input : judged.inputs) inputs.push_back({{"label", input.label}, {"rule", input.rule}});
   Json memory = Json::array();
-  for (const auto& [hash, bytes] : memory_) memory.push(Json::object({{"hash", hash}, {"hex", toHex(bytes)}}));
+  for (const auto& [hash, bytes] : memory_) memory.push_back(Json::object({{"hash", hash}, {"hex", toHex(bytes)}}));
   return Json::object({{"format", "warplint-recording"},
                        {"version", recordingVersion},
                        {"gpu", gpu},
                        {"program", judged.program},
                        {"derive", judged.derive},
+                       {"launcher", judged.launcher},
+                       {"inputs", inputs},
                        {"subjects", subjects},
                        {"hunks", hunks},
                        {"runs", runs_},
@@ -78,23 +79,22 @@ Json RecordingLab::recording(const Case& judged, const std::string& gpu) const {
 }
 
 RecordedLab::RecordedLab(const Json& recording) {
-  if (recording["version"].number() != recordingVersion) throw Error("the recording has another version");
-  judged.program = recording["program"].string();
-  judged.derive = recording["derive"].boolean();
-  for (const Json& subject : recording["subjects"].items()) judged.subjects.push_back(readSubject(subject));
-  for (const Json& hunk : recording["hunks"].items())
-    judged.changes[hunk["version"].string()][hunk["file"].string()].push_back(
-        {{small(hunk["before_begin"]), small(hunk["before_end"])},
-         {small(hunk["after_begin"]), small(hunk["after_end"])},
-         hunk["touches_format"].boolean(),
-         small(hunk["launch_line"])});
-  for (const Json& run : recording["runs"].items())
-    runs[run["experiment"].string()] = {run["impossible"].string(),
-                                        {static_cast<int>(run["status"].number()), run["timed_out"].boolean(),
-                                         run["out"].string(), run["err"].string()},
-                                        run["trace"].string()};
-  for (const Json& region : recording["memory"].items())
-    memory_[region["hash"].number()] = fromHex(region["hex"].string());
+  if (recording.at("version") != recordingVersion) throw Error("the recording has another version");
+  judged.program = recording.at("program");
+  judged.derive = recording.at("derive");
+  judged.launcher = recording.at("launcher");
+  for (const Json& input : recording.at("inputs")) judged.inputs.push_back({input.at("label"), input.at("rule")});
+  for (const Json& subject : recording.at("subjects")) judged.subjects.push_back(readSubject(subject));
+  for (const Json& hunk : recording.at("hunks"))
+    judged.changes[hunk.at("version")][hunk.at("file")].push_back({{hunk.at("before_begin"), hunk.at("before_end")},
+                                                                   {hunk.at("after_begin"), hunk.at("after_end")},
+                                                                   hunk.at("touches_format"),
+                                                                   hunk.at("launch_line")});
+  for (const Json& run : recording.at("runs"))
+    runs[run.at("experiment")] = {
+        run.at("impossible"), {run.at("status"), run.at("timed_out"), run.at("out"), run.at("err")}, run.at("trace")};
+  for (const Json& region : recording.at("memory"))
+    memory_[region.at("hash")] = fromHex(region.at("hex").get<std::string>());
 }
 
 Observation RecordedLab::observe(const Experiment& experiment) {

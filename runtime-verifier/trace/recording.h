@@ -11,6 +11,7 @@ public:
   explicit RecordingLab(Lab& lab) : lab_(lab) {}
 
   Observation observe(const Experiment& experiment) override;
+  void expect(const std::vector<Experiment>& experiments) override { lab_.expect(experiments); }
   std::optional<std::string> memory(std::uint64_t hash) override;
 
   [[nodiscard]] Json recording(const Case& judged, const std::string& gpu) const;

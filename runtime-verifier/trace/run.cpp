@@ -36,9 +36,9 @@ constexpr std::array<StatusText, 12> statusTexts = {{
 }};
 
 /// In the order of Event::Kind.
-constexpr std::array<std::string_view, 16> eventNames = {
-    "process", "launch", "capture", "copy",        "graph",       "status",     "fault",       "clock",
-    "stream",  "record", "depend",  "wait-device", "wait-stream", "wait-event", "end-capture", "instantiate"};
+constexpr std::array<std::string_view, 17> eventNames = {
+    "process", "launch", "capture",     "copy",        "graph",      "status",      "fault",       "clock", "stream",
+    "record",  "depend", "wait-device", "wait-stream", "wait-event", "end-capture", "instantiate", "embed"};
 
 class Fields {
 public:
@@ -71,6 +71,8 @@ public:
       origin.registers = fields.small();
       origin.maxBlock = fields.small();
       origin.maxShared = fields.number();
+    } else if (kind == "kernel") {
+      Origin& origin = run_.origins[fields.number()];
       origin.symbol = fields.rest();
       origin.site.kernel = kernelName(origin.symbol);
     } else if (kind == "site") {
@@ -83,6 +85,13 @@ public:
     } else if (kind == "memory") {
       const Region region{processes_, std::string(fields.word()), fields.number(), fields.number(), fields.number()};
       run_.memory[region] = fields.number();
+    } else if (kind == "overrun") {
+      run_.overruns.insert(fields.number());
+    } else if (kind == "file") {
+      const std::uint64_t hash = fields.number();
+      run_.files.emplace_back(fields.rest(), hash);
+    } else if (kind == "unknown") {
+      run_.unknownCalls.insert(fields.rest());
     } else if (kind == "exit") {
       ++exits_;
     } else if (kind == "blind") {
@@ -128,14 +137,18 @@ private:
 } // namespace
 
 std::string_view modeName(Mode mode) {
-  constexpr std::array<std::string_view, 9> names = {"free",  "serial", "refuse", "trap",    "widen",
-                                                     "stall", "clocks", "printf", "memcheck"};
+  constexpr std::array<std::string_view, 16> names = {"free",   "refuse",   "trap",      "stall",    "clocks", "serial",
+                                                      "widen",  "halve",    "skip",      "roomy",    "fence",  "pieces",
+                                                      "printf", "memcheck", "racecheck", "synccheck"};
   return names.at(static_cast<std::size_t>(mode));
 }
 
 std::string Experiment::key() const {
   std::string key = text("{} {} {}", version, modeName(mode), repetition);
   for (const OriginId origin : chosen) key += text(" {}", origin);
+  for (const std::string& kernel : kernels) key += " " + kernel;
+  if (spared != 0) key += text(" after {}", spared);
+  if (input != 0) key += text(" on input {}", input);
   return mode == Mode::Widen ? text("{} +{},{},{}", key, extraBlocks.x, extraBlocks.y, extraBlocks.z) : key;
 }
 

@@ -1,10 +1,14 @@
 // One observed run, read from its trace. A trace has one record a line, with fields separated by spaces:
 //   process                                              a process begins to use CUDA
-//   origin ID REGISTERS MAX_BLOCK MAX_SHARED SYMBOL      the first launch from a call stack
+//   origin ID REGISTERS MAX_BLOCK MAX_SHARED             the first launch from a call stack
+//   kernel ID SYMBOL
 //   site ID LINE FILE                                    its place in the project; the tracer's `frame` lines, resolved
 //   launch|capture STREAM ID STATUS GRID*3 BLOCK*3 SHARED CALL
 //   time CALL NANOSECONDS
 //   memory MOMENT NUMBER SIZE OFFSET HASH                hash 0 if it could not be read
+//   overrun NUMBER                                       something wrote past that allocation
+//   file HASH NAME                                       a file that it wrote; the tracer's `wrote` lines, resolved
+//   unknown FUNCTION                                     a call that may launch or wait in a way that is not traced
 //   KIND STREAM HANDLE STATUS                            every other event; trailing zeros may be left out
 #pragma once
 
@@ -68,7 +72,8 @@ struct Event {
     WaitStream,
     WaitEvent,
     EndCapture,
-    Instantiate,
+    Instantiate, ///< `stream` is a graph that now holds the launches of `handle`.
+    Embed,       ///< Likewise, beside its own.
   };
   Kind kind = Kind::Process;
   std::uint64_t stream = 0; ///< 0 for the default stream.
@@ -97,6 +102,9 @@ struct Run : Observation {
   std::vector<Launch> launches;
   std::vector<Event> events;
   std::map<Region, std::uint64_t> memory;
+  std::set<std::uint64_t> overruns;
+  std::vector<std::pair<std::string, std::uint64_t>> files; ///< Names and hashes, in the order of their opening.
+  std::set<std::string> unknownCalls;
   bool reachedExit = true; ///< Every process ran its exit handlers, where the last snapshots are taken.
 
   [[nodiscard]] std::vector<const Launch*> launchesFrom(const Origins& wanted) const;

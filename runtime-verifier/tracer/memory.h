@@ -13,17 +13,19 @@ namespace warplint::tracer {
 
 class Memory {
 public:
-  Memory(Log& log, std::string folder) : log_(log), folder_(std::move(folder)) {}
+  /// With `fences`, a write to the padding of an allocation is noted.
+  Memory(Log& log, std::string folder, bool fences) : log_(log), folder_(std::move(folder)), fences_(fences) {}
 
   /// New memory is cleared, so that what it held before is not taken for a result.
-  void allocated(CUdeviceptr address, std::size_t size, CUcontext context, bool onHost) {
+  void allocated(CUdeviceptr address, std::size_t size, std::size_t padding, CUcontext context, bool onHost) {
     if (size == 0) return;
-    live_[address] = {++count_, size, context};
+    live_[address] = {++count_, size, padding, context};
     if (onHost) {
       std::memset(reinterpret_cast<void*>(address), 0, size); // NOLINT(performance-no-int-to-ptr)
     } else {
       DRIVER(cuCtxSynchronize)();
-      DRIVER(cuMemsetD8)(address, 0, size);
+      DRIVER(cuMemsetD8)(address, 0, size + padding);
+      if (fences_ && padding != 0) DRIVER(cuMemsetD8)(address + size, fencePattern, padding);
       DRIVER(cuCtxSynchronize)();
     }
   }
@@ -61,10 +63,12 @@ public:
 
 private:
   static constexpr std::size_t chunkSize = std::size_t{16} << 20U;
+  static constexpr char fencePattern = 0x5B;
 
   struct Allocation {
     unsigned number = 0;
     std::size_t size = 0;
+    std::size_t padding = 0;
     CUcontext context = nullptr;
   };
 
@@ -77,6 +81,9 @@ private:
                                          buffer_.size()) == CUDA_SUCCESS;
       log_.write("memory", moment, allocation.number, allocation.size, offset, read ? store(buffer_) : 0);
     }
+    buffer_.assign(fences_ ? allocation.padding : 0, fencePattern);
+    if (!buffer_.empty()) DRIVER(cuMemcpyDtoH)(buffer_.data(), address + allocation.size, buffer_.size());
+    if (buffer_.find_first_not_of(fencePattern) != std::string::npos) log_.write("overrun", allocation.number);
     CUcontext popped = nullptr;
     if (pushed) DRIVER(cuCtxPopCurrent)(&popped);
   }
@@ -94,6 +101,7 @@ private:
 
   Log& log_;
   std::string folder_;
+  bool fences_;
   std::map<CUdeviceptr, Allocation> live_;
   std::string buffer_;
   unsigned count_ = 0;

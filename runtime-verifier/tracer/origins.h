@@ -10,7 +10,6 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <set>
 #include <vector>
 
 namespace warplint::tracer {
@@ -19,18 +18,27 @@ class Origins {
 public:
   explicit Origins(Log& log) : log_(log) {}
 
-  /// `function` is null for a launch that never reached the driver.
-  [[gnu::noinline]] std::uint64_t identify(CUfunction function, const char* kernel) {
+  /// `function` is null for a launch that never reached the driver. A callback may not ask the driver about it.
+  [[gnu::noinline]] std::uint64_t identify(CUfunction function, bool mayAskDriver) {
     std::vector<Stack>& known = known_[{function, __builtin_frame_address(0)}];
     for (const Stack& stack : known)
       if (function != nullptr && stillOnStack(stack.frames)) return stack.origin;
 
     std::vector<Frame> frames;
     _Unwind_Backtrace(collect, &frames);
-    const std::uint64_t origin = describe(frames, function, kernel != nullptr && *kernel != 0 ? kernel : "?");
+    const std::uint64_t origin = describe(frames, function, mayAskDriver);
     if (stillOnStack(frames) && known.size() < maxKnown) known.push_back({std::move(frames), origin});
     return origin;
   }
+
+  void name(std::uint64_t origin, const char* kernel) {
+    std::string& known = kernels_[origin];
+    if (!known.empty()) return;
+    known = kernel != nullptr && *kernel != 0 ? kernel : "?";
+    log_.write("kernel", origin, known);
+  }
+
+  const std::string& kernelOf(std::uint64_t origin) { return kernels_[origin]; }
 
 private:
   static constexpr std::size_t maxFrames = 64;
@@ -65,18 +73,9 @@ private:
     return readlink("/proc/self/exe", path.data(), path.size() - 1) > 0 ? path.data() : "?";
   }
 
-  static int attribute(CUfunction function, CUfunction_attribute which) {
-    int value = 0;
-    if (function == nullptr || DRIVER(cuFuncGetAttribute)(&value, which, function) == CUDA_SUCCESS) return value;
-    CUdevice device = 0; // The runtime passes a CUkernel in the function's place.
-    DRIVER(cuCtxGetDevice)(&device);
-    DRIVER(cuKernelGetAttribute)(&value, which, reinterpret_cast<CUkernel>(function), device);
-    return value;
-  }
-
-  std::uint64_t describe(const std::vector<Frame>& frames, CUfunction function, const std::string& kernel) {
+  std::uint64_t describe(const std::vector<Frame>& frames, CUfunction function, bool mayAskDriver) {
     std::vector<std::pair<std::uintptr_t, std::string>> places;
-    std::string identity = kernel;
+    std::string identity;
     for (const Frame& frame : frames) {
       Dl_info info{};
       link_map* module = nullptr;
@@ -91,11 +90,15 @@ private:
       places.emplace_back(frame.returnAddress - module->l_addr - 1, path);
       identity += name + std::to_string(places.back().first);
     }
-    const std::uint64_t origin = std::hash<std::string>()(identity);
-    if (described_.insert(origin).second) {
-      log_.write("origin", origin, attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
-                 attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-                 attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES), kernel);
+    // The kernels of one stack go by the order in which they first come.
+    std::vector<CUfunction>& functions = functions_[identity];
+    const auto position = std::find(functions.begin(), functions.end(), function) - functions.begin();
+    const std::uint64_t origin = std::hash<std::string>()(identity + "#" + std::to_string(position));
+    if (static_cast<std::size_t>(position) == functions.size()) {
+      functions.push_back(function);
+      const auto ask = [&](CUfunction_attribute which) { return mayAskDriver ? attributeOf(function, which) : 0; };
+      log_.write("origin", origin, ask(CU_FUNC_ATTRIBUTE_NUM_REGS), ask(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                 ask(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
       for (const auto& [offset, path] : places) log_.write("frame", origin, offset, path);
     }
     return origin;
@@ -103,7 +106,8 @@ private:
 
   Log& log_;
   std::map<std::pair<CUfunction, void*>, std::vector<Stack>> known_;
-  std::set<std::uint64_t> described_;
+  std::map<std::string, std::vector<CUfunction>> functions_;
+  std::map<std::uint64_t, std::string> kernels_;
 };
 
 } // namespace warplint::tracer

@@ -26,10 +26,17 @@ struct Comparison {
   }
 };
 
-/// Numbers that a program may print, and that change with the fix itself.
+/// What changes with the fix itself: numbers that a program may print, and memory that follows the grid.
 struct Echoes {
   std::set<std::pair<std::uint64_t, std::uint64_t>> sizes; ///< Of grids and blocks: the old and the new.
   Changes lines;                                           ///< For __LINE__.
+  bool sameLaunches = true;                                ///< Else only the end of the runs can be compared.
+  struct Grid {
+    std::uint64_t oldBlocks = 0;
+    std::uint64_t newBlocks = 0;
+    std::uint64_t threads = 0; ///< Of the smaller block.
+  };
+  std::vector<Grid> regrouped; ///< Allocations with a share for each block of these are passed over.
 };
 
 /// Lines may come in any order. Timings and addresses are passed over.
@@ -38,7 +45,9 @@ Comparison compareOutput(const std::vector<std::string>& references, const std::
 /// All have one size.
 Comparison compareBytes(const std::vector<std::string>& references, const std::string& bytes);
 
-Comparison compareMemory(const std::vector<const Run*>& references, const Run& run, Lab& lab);
+Comparison compareMemory(const std::vector<const Run*>& references, const Run& run, const Echoes& echoes, Lab& lab);
+
+Comparison compareFiles(const std::vector<const Run*>& references, const Run& run, const Echoes& echoes, Lab& lab);
 
 /// Judges a floating-point result that lies `distance` outside references which span `spread`, at a size of `scale`.
 Comparison::Result judgeDeviation(double distance, double spread, double scale);

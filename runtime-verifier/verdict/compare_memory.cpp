@@ -97,6 +97,18 @@ Comparison compareRegion(const std::set<std::uint64_t>& hashes, std::uint64_t ha
                             : Comparison{Result::Varies, "it varies from run to run"};
 }
 
+/// Whether both programs give the allocation the same bytes for each block, and too few to be one for each thread.
+bool followsGrid(const Region& region, const Run& reference, const Echoes& echoes) {
+  const auto old = std::ranges::find_if(reference.memory, [&](const auto& entry) {
+    return entry.first.process == region.process && entry.first.number == region.number && entry.first.moment == "end";
+  });
+  return old != reference.memory.end() && std::ranges::any_of(echoes.regrouped, [&](const Echoes::Grid& grid) {
+           const std::uint64_t share = region.size / grid.newBlocks;
+           return region.size % grid.newBlocks == 0 && old->first.size == share * grid.oldBlocks &&
+                  (old->first.size != region.size || share < grid.threads);
+         });
+}
+
 } // namespace
 
 Comparison compareBytes(const std::vector<std::string>& references, const std::string& bytes) {
@@ -118,9 +130,10 @@ Comparison compareBytes(const std::vector<std::string>& references, const std::s
   return {Result::Different, text("{}, from offset {}", counted(count, "byte differs", "bytes differ"), first)};
 }
 
-Comparison compareMemory(const std::vector<const Run*>& references, const Run& run, Lab& lab) {
+Comparison compareMemory(const std::vector<const Run*>& references, const Run& run, const Echoes& echoes, Lab& lab) {
   const auto atEnd = [](const Run& of) {
-    return std::ranges::count_if(of.memory, [](const auto& entry) { return entry.first.moment == "end"; });
+    return std::ranges::count_if(
+        of.memory, [](const auto& entry) { return entry.first.moment == "end" && entry.first.offset == 0; });
   };
   Comparison comparison;
   const Comparison otherAllocations{Result::Unclear, "the two programs do not make the same allocations"};
@@ -128,6 +141,8 @@ Comparison compareMemory(const std::vector<const Run*>& references, const Run& r
     comparison.add({Result::Unclear, "the program ends before its memory can be read"});
   if (atEnd(run) != atEnd(*references[0])) comparison.add(otherAllocations);
   for (const auto& [region, hash] : run.memory) {
+    if (contains(region.moment, "#") && !echoes.sameLaunches) continue;
+    if (region.moment != "read" && !echoes.regrouped.empty() && followsGrid(region, *references[0], echoes)) continue;
     std::set<std::uint64_t> hashes;
     for (const Run* reference : references)
       if (const auto found = reference->memory.find(region); found != reference->memory.end())

@@ -21,7 +21,7 @@ std::string shapeRule(Trial& trial, const Launch& old, const Launch& now) {
   if (old.block != now.block && hasPartialWarp(old)) return "block-not-warp-multiple";
   const auto axes = [](const Dim& dim) { return std::pair(dim.y > 1, dim.z > 1); };
   if (axes(old.grid) != axes(now.grid) || axes(old.block) != axes(now.block)) return "dimension-mismatch";
-  if (old.block == now.block && now.grid.count() > old.grid.count()) return "grid-truncation";
+  if (old.block == now.block) return now.grid.count() > old.grid.count() ? "grid-truncation" : "grid-block-mismatch";
   const bool evened = !std::has_single_bit(old.block.count()) && std::has_single_bit(now.block.count());
   return evened && trial.nowPasses() ? "reduction-block-size" : "";
 }
@@ -35,6 +35,9 @@ std::string launchRule(Trial& trial, const Focus& focus) {
     const Launch& now = *focus.now[i];
     if (old.grid != now.grid || old.block != now.block) return shapeRule(trial, old, now);
     if (old.unordered && !now.unordered) return "wrong-stream";
+    if (trial.ofHarness() && trial.before().events[old.event].stream == 0 &&
+        trial.after().events[now.event].stream != 0)
+      return "default-stream-launch";
   }
   return "";
 }
@@ -68,6 +71,7 @@ public:
     atFormats();
     atUnreachedLaunches();
     if (subjects_.empty()) atAccesses();
+    if (subjects_.empty()) atKernels();
     if (subjects_.empty()) atUntouchedDefects();
     if (subjects_.empty()) subjects_.push_back(subjectAt({}, "change"));
     return subjects_;
@@ -85,14 +89,17 @@ private:
     const Focus focus = trial_.focus(std::set{site});
     const std::string rule = launchRule(trial_, focus);
     if (!rule.empty()) subjects_.push_back(subjectAt(site, rule));
-    if (focus.now.empty()) return;
+    // A harness waits by itself, so only a new reading of the status is worth a look.
+    const auto count = [](const Run& run) { return std::ranges::count(run.events, Event::Kind::Status, &Event::kind); };
+    if (focus.now.empty() ||
+        (trial_.ofHarness() && (trial_.nowPasses() || count(trial_.after()) <= count(trial_.before()))))
+      return;
 
     const bool ranOn = !trial_.nowPasses() || rule.empty(); // Otherwise more calls follow only because it runs further.
     const bool newRead =
         ranOn && gains(trial_, focus, [](const Event& event) { return event.kind == Event::Kind::Status; });
     const bool newWait = ranOn && gains(trial_, focus, [](const Event& event) { return event.isWait(); });
     const bool edited = editedNear(trial_, site);
-    const auto count = [](const Run& run) { return std::ranges::count(run.events, Event::Kind::Status, &Event::kind); };
     bool checked = false;
     if (newRead && examine(trial_, subjectAt(site, "unchecked-launch")).outcome != Outcome::Inconclusive) {
       subjects_.push_back(subjectAt(site, "unchecked-launch"));
@@ -143,9 +150,22 @@ private:
 
   void atAccesses() {
     if (trial_.changes().empty()) return;
+    trial_.expect({{"before", Mode::Memcheck}, {trial_.version(), Mode::Memcheck}});
     const MemoryErrors errors = trial_.memcheck("before");
     for (const Site& site : trial_.sites())
       if (errors.countIn(site.kernel) > 0) subjects_.push_back(subjectAt(site, "bad-memory-access"));
+  }
+
+  /// The launches are as they were, so the change is in the kernels.
+  void atKernels() {
+    if (trial_.changes().empty()) return;
+    const bool sameResults = trial_.agree({"before", Mode::Serial}, {trial_.version(), Mode::Serial});
+    for (const Site& site : trial_.sites())
+      if (!sameResults) addIfMended(site, "grid-truncation");
+    for (const auto& [tool, rule] :
+         {std::pair(Mode::Racecheck, "shared-memory-race"), std::pair(Mode::Synccheck, "divergent-barrier")})
+      for (const Site& site : subjects_.empty() ? trial_.sites() : std::set<Site>())
+        if (trial_.sanitize("before", tool).countIn(site.kernel) > 0) subjects_.push_back(subjectAt(site, rule));
   }
 
   /// The change does nothing that can be seen. If a defect is in plain sight, it was presumably meant to mend that.

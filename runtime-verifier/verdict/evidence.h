@@ -27,15 +27,24 @@ struct Evidence {
   std::string reason;
   std::vector<Row> rows;
   Effect effect = Effect::Nothing;
-  std::string output; ///< Of a failed build or run.
+  std::string output;       ///< Of a failed build or run.
+  bool absent = false;      ///< The launch was not reached, or the defect did not show.
+  bool byReference = false; ///< The outcome rests on a comparison that another fix can upset.
+  bool masked = false;      ///< Another fix did upset it.
 
   Evidence& conclude(Outcome found, std::string why) {
     outcome = found;
     reason = std::move(why);
+    absent = false;
     return *this;
   }
-  Evidence& notShown(const std::string& why) {
-    return conclude(Outcome::Inconclusive, "the defect did not show: " + why);
+  Evidence& notSeen(std::string why) {
+    conclude(Outcome::Inconclusive, std::move(why)).absent = true;
+    return *this;
+  }
+  Evidence& notShown(const std::string& why) { return notSeen("the defect did not show: " + why); }
+  Evidence& notComparable(const std::string& why) {
+    return conclude(Outcome::Inconclusive, "the results cannot be compared: " + why);
   }
   Evidence& remains(const std::string& how) { return conclude(Outcome::Refuted, "the defect remains: " + how); }
 };
@@ -51,7 +60,21 @@ struct Question {
   Focus focus;
 };
 
+// reference.cpp
+/// A run that gives what the original was meant to.
+struct Reference {
+  Experiment experiment;
+  std::string name;
+  bool exact = false; ///< Other results are then wrong, and not merely different.
+};
+/// For a confirmed fix whose results had to change: it stays confirmed only if something says that they are right.
+void checkNewResults(const Question& question, const std::optional<Reference>& reference, Evidence& evidence);
+/// Whether the fixed program passes a test of its own that fails when the launch is cut short.
+bool passesOwnTest(const Question& question);
+
 // evidence_shape.cpp
+Evidence launchGone(const Question& question);
+Evidence idleBlocks(const Question& question);
 Evidence refusedLaunch(const Question& question);
 Evidence partialWarp(const Question& question);
 Evidence shuffleInPartialWarp(const Question& question);
@@ -67,9 +90,12 @@ Evidence missingWait(const Question& question);
 Evidence earlyRead(const Question& question);
 Evidence wrongStream(const Question& question);
 Evidence earlyClock(const Question& question);
+Evidence defaultStream(const Question& question);
 
 // evidence.cpp
 Evidence badAccess(const Question& question);
+Evidence sharedRace(const Question& question);
+Evidence divergentBarrier(const Question& question);
 Evidence wrongText(Trial& trial, const Subject& subject);
 
 } // namespace warplint::verify

@@ -3,6 +3,7 @@
 #include "verdict/evidence.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace warplint::verify {
@@ -24,6 +25,13 @@ std::size_t complaints(const Ending& ending) {
          });
 }
 
+/// As when the status is read a second time for the message, and is gone by then.
+bool deniesError(const Run& run, const Run& normal) {
+  return std::ranges::any_of(std::array{"no error", "cudaSuccess", "CUDA_SUCCESS"}, [&](const char* words) {
+    return contains(run.output(), words) && !contains(normal.output(), words);
+  });
+}
+
 /// A program that merely finds its results wrong has not reported the failure. It must name the error, or be seen to
 /// act on it: by a complaint after reading the status, or by stopping at once.
 Reaction react(const Run& run, const Run& normal, std::size_t failedEvent, bool failsAnyway) {
@@ -40,7 +48,8 @@ Reaction react(const Run& run, const Run& normal, std::size_t failedEvent, bool 
   const bool complains = wasRead && complaints(run.ending) > complaints(normal.ending);
   const bool stops = !goesOn && !run.ending.succeeded() && (failsAnyway || run.ending.status != normal.ending.status);
   // A refused launch spoils a stream capture. The next call's report of that says nothing of the launch.
-  const bool reported = named || ((complains || stops) && !namesStatus(run.output(), captureInvalidated));
+  const bool reported =
+      named || (((complains && !deniesError(run, normal)) || stops) && !namesStatus(run.output(), captureInvalidated));
   const char* word = reported                                    ? "reported"
                      : run.ending.status == normal.ending.status ? "unnoticed"
                                                                  : "not reported; fails later";
@@ -52,7 +61,14 @@ Reaction toRefusal(Trial& trial, const std::string& version, const Origins& orig
   const Run& run = trial.run({version, Mode::Refuse, origins});
   const Launch* refused = firstWhere(run.launchesFrom(origins), isRefused);
   if (refused == nullptr) return {};
-  return react(run, normal, refused->event, firstWhere(normal.launchesFrom(origins), isRefused) != nullptr);
+  const Launches all = normal.launchesFrom(origins);
+  const bool failsAnyway = firstWhere(all, isRefused) != nullptr;
+  Reaction toFirst = react(run, normal, refused->event, failsAnyway);
+  if (!toFirst.reported || all.size() < 2 || failsAnyway || trial.ofHarness()) return toFirst;
+  // A check may cover only the first trip of a loop.
+  const Run& late = trial.run({.version = version, .mode = Mode::Refuse, .chosen = origins, .spared = all.size() - 1});
+  const Launch* last = firstWhere(late.launchesFrom(origins), isRefused);
+  return last != nullptr ? react(late, normal, last->event, false) : toFirst;
 }
 
 Reaction toFault(Trial& trial, const std::string& version, const Origins& origins) {
@@ -66,8 +82,7 @@ Reaction toFault(Trial& trial, const std::string& version, const Origins& origin
 Evidence unreported(const Question& question, Reaction (*provoke)(Trial&, const std::string&, const Origins&),
                     const std::string& failure) {
   Evidence evidence;
-  if (question.focus.now.empty())
-    return evidence.conclude(Outcome::Inconclusive, "the launch was not reached after the fix");
+  if (question.focus.now.empty()) return evidence.notSeen("the launch was not reached after the fix");
   const Reaction old = provoke(question.trial, "before", question.focus.before);
   const Reaction now = provoke(question.trial, question.trial.version(), question.focus.after);
   if (old.status == 0 || now.status == 0) return evidence.notShown(text("no {} could be injected", failure));
@@ -88,6 +103,12 @@ Row shares(const std::string& what, const Launches& old, const Launches& now, bo
   return {what, cell(old), cell(now)};
 }
 
+bool changesOnlyAdd(const Trial& trial) {
+  return std::ranges::all_of(trial.changes(), [](const auto& file) {
+    return std::ranges::all_of(file.second, [](const Hunk& hunk) { return hunk.before.begin == hunk.before.end; });
+  });
+}
+
 /// A program without a race gives the same results when the device is late as when every call is waited for.
 Evidence race(const Question& question, const Origins& promptBefore, const Origins& promptAfter) {
   Trial& trial = question.trial;
@@ -100,9 +121,12 @@ Evidence race(const Question& question, const Origins& promptBefore, const Origi
   Evidence evidence{Outcome::Inconclusive, "", {{"with the device late", cell(old), cell(now)}}, Effect::Races};
   if (now.different()) return evidence.remains("the results depend on how late the device is");
   if (old.same()) return evidence.notShown("the original's results do not depend on how late the device is");
-  if (old.different() && now.same())
-    return evidence.conclude(Outcome::Confirmed, "the results depended on how late the device was, and no longer do");
-  return evidence.conclude(Outcome::Inconclusive, "the results cannot be compared: " + (now.same() ? old : now).detail);
+  if (!old.different() || !now.same()) return evidence.notComparable((now.same() ? old : now).detail);
+  // A wait that was only moved leaves the same calls, but then so does a sleep that outlasts the delay.
+  const auto waits = [](const Run& run) { return std::ranges::count_if(run.events, &Event::isWait); };
+  if (promptBefore.empty() && waits(trial.after()) <= waits(trial.before()) && changesOnlyAdd(trial))
+    return evidence.conclude(Outcome::Inconclusive, "the race was won, but the fix adds no wait for the device");
+  return evidence.conclude(Outcome::Confirmed, "the results depended on how late the device was, and no longer do");
 }
 
 } // namespace
@@ -147,6 +171,26 @@ Evidence wrongStream(const Question& question) {
     evidence.conclude(Outcome::Confirmed,
                       "nothing ordered the launch after another stream's work, and something does now");
   return evidence;
+}
+
+Evidence defaultStream(const Question& question) {
+  Trial& trial = question.trial;
+  if (!trial.ofHarness()) return wrongStream(question);
+  // The harness makes its stream before the launcher can make any.
+  const auto strays = [](const Run& run, const Launches& launches) {
+    const auto given = std::ranges::find(run.events, Event::Kind::Stream, &Event::kind);
+    return std::ranges::count_if(launches, [&](const Launch* launch) {
+      return given != run.events.end() && run.events[launch->event].stream != given->stream;
+    });
+  };
+  const auto old = strays(trial.before(), question.focus.old);
+  const auto now = strays(trial.after(), question.focus.now);
+  Evidence evidence{.rows = {{"launches off the caller's stream", text("{}", old), text("{}", now)}},
+                    .effect = Effect::Races};
+  if (old == 0) return evidence.notShown("no launch leaves a stream that the caller chose");
+  if (question.focus.now.empty()) return launchGone(question);
+  if (now > 0) return evidence.remains("the launch does not take the caller's stream");
+  return evidence.conclude(Outcome::Confirmed, "the launch left the caller's stream, and takes it now");
 }
 
 Evidence earlyClock(const Question& question) {

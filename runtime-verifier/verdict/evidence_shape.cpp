@@ -26,8 +26,6 @@ const Launch* firstChanged(const Focus& focus) {
   return focus.old[0];
 }
 
-Evidence launchGone() { return Evidence().conclude(Outcome::Refuted, "the launch no longer takes place"); }
-
 Evidence showing(const Launch& old, const Launch& now, Effect effect) {
   return {Outcome::Inconclusive, "", {{"launch", configuration(old), configuration(now)}}, effect};
 }
@@ -35,7 +33,6 @@ Evidence showing(const Launch& old, const Launch& now, Effect effect) {
 /// Different if more blocks change the results, which means that the launch leaves work undone.
 Comparison withMoreBlocks(Trial& trial, const std::string& version, const Origins& origins, const Dim& extra) {
   const Experiment widened{version, Mode::Widen, origins, extra};
-  const auto fails = [](const Launch& launch) { return launch.fault != 0 || launch.status != 0; };
   if (firstWhere(trial.run(widened).launchesFrom(origins), fails) != nullptr)
     return {Comparison::Result::Unclear, "the launch fails when it is given more blocks"};
   return trial.compare({version, Mode::Serial}, widened).overall();
@@ -51,18 +48,15 @@ std::string lanes(const Launch& launch) {
   return idle == 0 ? "none" : text("{} of {} ({:.0f}%)", idle, occupied, 100.0 * idle / occupied);
 }
 
-/// The median launch, in the quicker of two runs.
+/// That of the median launch.
 std::string kernelTime(Trial& trial, const std::string& version, const Origins& origins) {
-  std::uint64_t best = 0;
-  for (const unsigned repetition : {0U, 1U}) {
-    std::vector<std::uint64_t> times;
-    for (const Launch* launch : trial.run({version, Mode::Serial, {}, {}, repetition}).launchesFrom(origins))
-      if (launch->nanoseconds > 0) times.push_back(launch->nanoseconds);
-    std::ranges::sort(times);
-    if (!times.empty() && (best == 0 || times[times.size() / 2] < best)) best = times[times.size() / 2];
-  }
-  if (best == 0) return "not measured";
-  return best < 1'000'000 ? text("{:.1f} us", best / 1e3) : text("{:.2f} ms", best / 1e6);
+  std::vector<std::uint64_t> times;
+  for (const Launch* launch : trial.run({version, Mode::Serial}).launchesFrom(origins))
+    if (launch->nanoseconds > 0) times.push_back(launch->nanoseconds);
+  if (times.empty()) return "not measured";
+  std::ranges::sort(times);
+  const std::uint64_t median = times[times.size() / 2];
+  return median < 1'000'000 ? text("{:.1f} us", median / 1e3) : text("{:.2f} ms", median / 1e6);
 }
 
 /// For a defect that is a property of the block.
@@ -71,7 +65,7 @@ Evidence badBlock(const Question& question, Predicate isBad, const std::string& 
   const Focus& focus = question.focus;
   const Launch* old = firstWhere(focus.old, isBad);
   if (old == nullptr) return Evidence().notShown("no block " + property);
-  if (focus.now.empty()) return launchGone();
+  if (focus.now.empty()) return launchGone(question);
   const Launch* still = firstWhere(focus.now, isBad);
   Evidence evidence = showing(*old, still != nullptr ? *still : counterpart(focus, old), Effect::Nothing);
   if (hasPartialWarp(*old))
@@ -81,22 +75,60 @@ Evidence badBlock(const Question& question, Predicate isBad, const std::string& 
   return evidence.conclude(Outcome::Confirmed, text("no block {} any more", property));
 }
 
-/// A launch that was refused has no results to compare with. What can be tested is that it was not merely cut down.
-void checkCoverage(const Question& question, const Launch& old, const Launch& now, Evidence& evidence) {
-  if (now.threads() >= old.threads()) return;
+/// The old kernel, with enough blocks to reach as far as the fixed launches do.
+Reference widenedOriginal(const Focus& focus) {
   Dim extra;
-  for (const auto axis : axes) {
-    const std::uint64_t missing = extent(old, axis) - std::min(extent(old, axis), extent(now, axis));
-    extra.*axis = std::min<std::uint64_t>((missing + now.block.*axis - 1) / now.block.*axis, 64);
-  }
+  for (std::size_t i = 0; i < std::min(focus.old.size(), focus.now.size()); ++i)
+    for (const auto axis : axes) {
+      const Launch& old = *focus.old[i];
+      const std::uint64_t block = std::max<std::uint64_t>(old.block.*axis, 1);
+      const std::uint64_t blocks = (extent(*focus.now[i], axis) + block - 1) / block;
+      extra.*axis = std::max(extra.*axis, blocks - std::min(blocks, old.grid.*axis));
+    }
+  // A kernel that strides now reaches any distance.
+  constexpr std::uint64_t manyBlocks = 1 << 16;
+  if (extra == Dim()) extra.x = manyBlocks;
+  return {{"before", Mode::Widen, focus.before, extra}, "the original with more blocks"};
+}
+
+/// The kernels that were refused and no longer are, each run over its old index space.
+Reference originalInPieces(Trial& trial) {
+  Reference reference{{"before", Mode::Pieces}, "the original in pieces", true};
+  std::set<std::string> stillRefused;
+  for (const Launch& launch : trial.after().launches)
+    if (isRefused(launch)) stillRefused.insert(trial.after().origins.at(launch.origin).site.kernel);
+  for (const Launch& launch : trial.before().launches)
+    if (const Origin& origin = trial.before().origins.at(launch.origin);
+        isRefused(launch) && !stillRefused.contains(origin.site.kernel))
+      reference.experiment.kernels.insert(origin.symbol);
+  return reference;
+}
+
+/// With no kernel that strides, one more block finds the items that a grid leaves over.
+void checkCoverage(const Question& question, const Dim& extra, Evidence& evidence) {
+  if (evidence.outcome != Outcome::Confirmed) return;
   const Comparison wider = withMoreBlocks(question.trial, question.trial.version(), question.focus.after, extra);
-  evidence.rows.push_back(
-      {"threads", text("{}", old.threads()), text("{}{}", now.threads(), wider.same() ? "; more change nothing" : "")});
   if (wider.different())
-    evidence.conclude(Outcome::Refuted, "the fix drops threads that had work to do; with them, " + wider.detail);
+    evidence.conclude(Outcome::Refuted, "the fix leaves work undone; with one more block, " + wider.detail);
+  else if (!wider.same())
+    evidence.notComparable(wider.detail);
+}
+
+Dim grownAxes(const Launch& old, const Launch& now) {
+  Dim extra;
+  for (const auto axis : axes) extra.*axis = extent(now, axis) > extent(old, axis) ? 1 : 0;
+  if (extra == Dim()) extra.x = 1;
+  return extra;
 }
 
 } // namespace
+
+Evidence launchGone(const Question& question) {
+  if (question.trial.after().ending.succeeded())
+    return Evidence().conclude(Outcome::Refuted, "the launch no longer takes place");
+  Evidence evidence{.effect = Effect::Anything};
+  return evidence.notComparable("the fixed program stops before the launch");
+}
 
 Evidence refusedLaunch(const Question& question) {
   const Focus& focus = question.focus;
@@ -108,12 +140,24 @@ Evidence refusedLaunch(const Question& question) {
     evidence.rows.push_back({"status", refusal, text("refused ({})", statusName(still->status))});
     return evidence.remains("the launch is refused");
   }
-  if (old->threads() == 0 && (focus.now.empty() || focus.now.size() < focus.old.size()))
-    return {Outcome::Confirmed,
-            "the empty launch was refused, and is skipped now",
-            {{"launch", configuration(*old), "skipped"}, {"status", refusal, "no error"}},
-            Effect::Anything};
-  if (focus.now.empty()) return launchGone();
+  if (old->threads() == 0 && focus.now.size() < focus.old.size()) {
+    Evidence evidence{Outcome::Confirmed,
+                      "the empty launch was refused, and is skipped now",
+                      {{"launch", configuration(*old), "skipped"}, {"status", refusal, "no error"}},
+                      Effect::Anything};
+    checkNewResults(question, originalInPieces(question.trial), evidence);
+    // A grid can also be empty because it was rounded down.
+    const Experiment oneBlock{"before",
+                              Mode::Widen,
+                              focus.before,
+                              {old->grid.x == 0 ? 1U : 0U, old->grid.y == 0 ? 1U : 0U, old->grid.z == 0 ? 1U : 0U}};
+    const Run& widened = question.trial.run(oneBlock);
+    if (evidence.outcome == Outcome::Confirmed && passes(widened) &&
+        question.trial.compare(oneBlock, {question.trial.version(), Mode::Serial}).overall().different())
+      evidence.notComparable("the launch is skipped, though one block of it finds work to do");
+    return evidence;
+  }
+  if (focus.now.empty()) return launchGone(question);
 
   const Launch& now = counterpart(focus, old);
   const Run& serial = question.trial.after(Mode::Serial);
@@ -125,7 +169,8 @@ Evidence refusedLaunch(const Question& question) {
   evidence.rows.push_back({"status", refusal, faulted != nullptr ? statusName(faulted->fault) : "accepted, completes"});
   if (faulted != nullptr) return evidence.conclude(Outcome::Refuted, "the launch is accepted, but its kernel faults");
   evidence.conclude(Outcome::Confirmed, "the launch was refused, and is accepted and completes now");
-  checkCoverage(question, *old, now, evidence);
+  checkNewResults(question, old->threads() == 0 ? widenedOriginal(focus) : originalInPieces(question.trial), evidence);
+  if (old->threads() == 0) checkCoverage(question, grownAxes(*old, now), evidence);
   return evidence;
 }
 
@@ -141,65 +186,90 @@ Evidence shuffleInPartialWarp(const Question& question) {
   Evidence evidence = badBlock(question, hasPartialWarp, "ends in a partial warp");
   if (evidence.outcome != Outcome::Confirmed || effectOfFix(question.trial).same()) return evidence;
   evidence.effect = Effect::Anything;
-  if (question.trial.nowPasses()) return evidence;
-  return evidence.conclude(Outcome::Inconclusive, "the results cannot be compared: the warps are full and the results "
-                                                  "change, but the program has no test that tells which are right");
+  checkNewResults(question, std::nullopt, evidence);
+  return evidence;
 }
 
 Evidence unevenReduction(const Question& question) {
   const auto uneven = [](const Launch& launch) { return !std::has_single_bit(launch.block.count()); };
   Evidence evidence = badBlock(question, uneven, "halves unevenly");
-  if (evidence.outcome == Outcome::Confirmed) evidence.effect = Effect::Anything;
+  if (evidence.outcome != Outcome::Confirmed) return evidence;
+  evidence.effect = Effect::Anything;
+  checkNewResults(question, Reference{{"before", Mode::Serial}, "the original"}, evidence);
   return evidence;
 }
 
 Evidence swappedLaunch(const Question& question) {
   const Focus& focus = question.focus;
   if (firstWhere(focus.old, isRefused) != nullptr) return refusedLaunch(question);
-  if (focus.now.empty()) return launchGone();
+  if (focus.now.empty()) return launchGone(question);
   const Launch& old = *firstChanged(focus);
   const Launch& now = counterpart(focus, &old);
   Evidence evidence = showing(old, now, Effect::Nothing);
   if (old.grid == old.block) return evidence.notShown("the grid and the block are equal with this input");
+  if (question.trial.version() == "before") return evidence.notShown("the device accepts the launch with this input");
   if (now.block == old.block) return evidence.remains("the block is unchanged");
   if (now.grid != old.block || now.block != old.grid)
     return evidence.conclude(Outcome::Inconclusive, "the configuration changed, but not by an exchange");
-  if (!question.trial.nowPasses() && !question.subject.derived && effectOfFix(question.trial).different())
-    evidence.effect = Effect::Anything; // The kernel depends on the size of its block, so the exchange had to tell.
-  return evidence.conclude(Outcome::Confirmed, "the grid and the block have changed places");
+  evidence.conclude(Outcome::Confirmed, "the grid and the block have changed places");
+  if (!effectOfFix(question.trial).different()) return evidence;
+  evidence.effect = Effect::Anything; // The kernel depends on the size of its block.
+  checkNewResults(question, std::nullopt, evidence);
+  return evidence;
+}
+
+Evidence idleBlocks(const Question& question) {
+  const Focus& focus = question.focus;
+  Trial& trial = question.trial;
+  if (firstWhere(focus.old, isRefused) != nullptr) return refusedLaunch(question);
+  if (focus.now.empty()) return launchGone(question);
+  const Launch& old = *firstChanged(focus);
+  const Launch& now = counterpart(focus, &old);
+  Evidence evidence = showing(old, now, Effect::Nothing);
+  const auto halfIsIdle = [&](const std::string& version, const Origins& origins) {
+    return trial.agree({version, Mode::Serial}, {version, Mode::Halve, origins}) &&
+           !trial.agree({version, Mode::Serial}, {version, Mode::Skip, origins});
+  };
+  if (!halfIsIdle("before", focus.before)) return evidence.notShown("half of the blocks are not idle with this input");
+  if (now.threads() >= old.threads())
+    return evidence.remains("half of the blocks can go with no change in the results");
+  return evidence.conclude(Outcome::Confirmed, "half of the blocks or more were idle, and the grid is smaller now");
 }
 
 Evidence missingAxis(const Question& question) {
   const Focus& focus = question.focus;
   if (firstWhere(focus.old, isRefused) != nullptr) return refusedLaunch(question);
-  if (focus.now.empty()) return launchGone();
+  if (focus.now.empty()) return launchGone(question);
   const Launch& old = *firstChanged(focus);
   const Launch& now = counterpart(focus, &old);
   Evidence evidence = showing(old, now, Effect::Anything);
-  const bool axisChanged = std::ranges::any_of(axes, [&](auto axis) {
-    return (old.grid.*axis == 1) != (now.grid.*axis == 1) || (old.block.*axis == 1) != (now.block.*axis == 1);
-  });
-  if (question.trial.nowPasses())
-    return evidence.conclude(Outcome::Confirmed, "the program failed before, and succeeds with the new shape");
+  if (old.grid == now.grid && old.block == now.block)
+    for (const auto axis : {&Dim::y, &Dim::z}) {
+      Dim extra;
+      extra.*axis = 1;
+      if (extent(now, axis) == 1 &&
+          withMoreBlocks(question.trial, question.trial.version(), focus.after, extra).different())
+        return evidence.remains("a second row of blocks changes the results");
+    }
   if (effectOfFix(question.trial).same()) return evidence.notShown("the results are the same with either shape");
-  if (axisChanged && !question.subject.derived && effectOfFix(question.trial).different())
-    return evidence.conclude(Outcome::Confirmed,
-                             "the launch has the axes that the kernel uses, and that changes its results");
-  return evidence.conclude(Outcome::Inconclusive, "the results cannot be compared: they change with the shape, and "
-                                                  "the program has no test that tells which are right");
+  evidence.conclude(Outcome::Confirmed, "the launch has the axes that the kernel uses, and that changes its results");
+  checkNewResults(question, widenedOriginal(focus), evidence);
+  if (evidence.byReference) checkCoverage(question, grownAxes(old, now), evidence);
+  return evidence;
 }
 
 Evidence truncatedGrid(const Question& question) {
   const Focus& focus = question.focus;
   Trial& trial = question.trial;
   if (firstWhere(focus.old, isRefused) != nullptr) return refusedLaunch(question);
-  if (focus.now.empty()) return launchGone();
+  if (focus.now.empty()) return launchGone(question);
   const Launch& old = *firstChanged(focus);
   const Launch& now = counterpart(focus, &old);
-  Dim extra;
-  for (const auto axis : axes) extra.*axis = now.grid.*axis > old.grid.*axis ? 1 : 0;
-  if (extra == Dim()) extra.x = 1;
+  Dim extra = grownAxes(old, now);
+  if (old.grid == now.grid && old.block == now.block)
+    for (const auto axis : axes) extra.*axis = extent(old, axis) > 1 ? 1 : extra.*axis;
 
+  trial.expect({{"before", Mode::Widen, focus.before, extra}, {trial.version(), Mode::Widen, focus.after, extra}});
   const Comparison before = withMoreBlocks(trial, "before", focus.before, extra);
   const Comparison after = withMoreBlocks(trial, trial.version(), focus.after, extra);
   const auto cell = [](const Comparison& wider) {
@@ -209,10 +279,10 @@ Evidence truncatedGrid(const Question& question) {
   evidence.rows.push_back({"one more block", cell(before), cell(after)});
   if (before.same()) return evidence.notShown("the grid leaves nothing over with this input");
   if (after.different()) return evidence.remains("with one more block, " + after.detail);
-  if (before.different() && after.same())
-    return evidence.conclude(Outcome::Confirmed, "the grid left elements over, and covers them now");
-  return evidence.conclude(Outcome::Inconclusive,
-                           "the results cannot be compared: " + (after.same() ? before : after).detail);
+  if (!before.different() || !after.same()) return evidence.notComparable((after.same() ? before : after).detail);
+  evidence.conclude(Outcome::Confirmed, "the grid left elements over, and covers them now");
+  checkNewResults(question, widenedOriginal(focus), evidence);
+  return evidence;
 }
 
 } // namespace warplint::verify

@@ -18,6 +18,7 @@ std::optional<Evidence> obstacle(Trial& trial) {
   };
   const Run& old = trial.before();
   const Run& now = trial.after();
+  if (now.impossible == unfitHarness) return with(Outcome::Inconclusive, "after the fix, " + now.impossible, now);
   if (!now.impossible.empty()) return with(Outcome::Refuted, "the fix breaks the build", now);
   if (old.ending.timedOut)
     return with(Outcome::Inconclusive,
@@ -57,35 +58,37 @@ std::vector<Verdict> judgeTogether(Trial& trial, const std::vector<Subject>& sub
   if (blocked || verdicts.empty()) return verdicts;
 
   const Evidence side = sideEffects(trial, allowance);
-  for (auto& [subject, evidence] : verdicts) {
+  const auto changing =
+      std::ranges::count_if(verdicts, [](const Verdict& each) { return each.evidence.effect >= Effect::Output; });
+  const auto refusals = std::ranges::count_if(
+      verdicts, [](const Verdict& each) { return std::ranges::count(each.evidence.rows, "status", &Row::what) != 0; });
+  std::set<std::string> unknownCalls = trial.before().unknownCalls;
+  unknownCalls.insert(trial.after().unknownCalls.begin(), trial.after().unknownCalls.end());
+  for (auto& [subject, evidence, reproduced] : verdicts) {
+    // Equal results are the only proof that a resized block is harmless. One reference serves all refused launches.
+    evidence.masked =
+        subject.rule == "block-not-warp-multiple"
+            ? evidence.outcome == Outcome::Confirmed && changing > 0 && !trial.nowPasses()
+            : evidence.byReference && evidence.outcome != Outcome::Confirmed && changing > 1 && changing > refusals;
+    if (evidence.masked) evidence.notComparable("another fix changes them");
     combine(evidence, side);
-    // Equal results are the only proof that a resized block is harmless.
-    const bool unproven =
-        subject.rule == "block-not-warp-multiple" && allowance.effect >= Effect::Output && !trial.nowPasses();
-    if (unproven && evidence.outcome == Outcome::Confirmed) {
-      evidence.conclude(Outcome::Inconclusive, "the results cannot be compared: another fix changes them");
-      evidence.effect = Effect::Anything;
-    }
+    if (evidence.outcome != Outcome::Inconclusive && !unknownCalls.empty())
+      evidence.conclude(
+          Outcome::Inconclusive,
+          text("the program calls {}, which may launch or wait in a way that is not traced", *unknownCalls.begin()));
   }
   return verdicts;
 }
 
-Changes changesOf(const Case& judged, const std::string& version) {
-  const auto found = judged.changes.find(version);
-  return found == judged.changes.end() ? Changes() : found->second;
-}
-
 /// One bad fix should not take the others down with it. If each is good alone, they stay refuted together.
-void tryAlone(const Case& judged, Runs& runs, std::vector<Verdict>& verdicts) {
+void tryAlone(const Case& judged, Runs& runs, const Baseline& baseline, std::vector<Verdict>& verdicts) {
   std::vector<std::pair<Verdict*, Verdict>> retried;
   bool culpritFound = false;
   for (Verdict& verdict : verdicts) {
-    const bool masked = verdict.evidence.outcome == Outcome::Inconclusive &&
-                        verdict.subject.rule == "block-not-warp-multiple" &&
-                        verdict.evidence.effect == Effect::Anything;
-    if (verdict.evidence.outcome != Outcome::Refuted && !masked) continue;
+    if (verdict.evidence.outcome != Outcome::Refuted && !verdict.evidence.masked) continue;
     if (verdict.subject.alone.empty() || retried.size() == maxFixesTriedAlone) continue;
     Trial trial(runs, verdict.subject.alone, changesOf(judged, verdict.subject.alone));
+    trial.baseline = baseline;
     Verdict alone = judgeTogether(trial, {verdict.subject})[0];
     alone.evidence.reason += " (with this fix alone)";
     culpritFound = culpritFound || alone.evidence.outcome == Outcome::Refuted;
@@ -97,34 +100,60 @@ void tryAlone(const Case& judged, Runs& runs, std::vector<Verdict>& verdicts) {
 
 } // namespace
 
-Judgement judge(const Case& judged, Lab& lab) {
-  Runs runs(lab);
+Changes changesOf(const Case& judged, const std::string& version) {
+  const auto found = judged.changes.find(version);
+  return found == judged.changes.end() ? Changes() : found->second;
+}
+
+Judgement judgeFixes(const Case& judged, Runs& runs, const Baseline& baseline) {
   const bool changed = judged.derive || !changesOf(judged, "after").empty();
   Trial trial(runs, changed ? "after" : "before", changesOf(judged, "after"));
-  if (!trial.before().impossible.empty())
-    throw Error(text("{} does not build even before the fix ({}):\n{}", judged.program, trial.before().impossible,
-                     excerpt(trial.before().output())));
-
+  trial.baseline = baseline;
   std::vector<Subject> fixed;
   std::ranges::copy_if(judged.subjects, std::back_inserter(fixed),
                        [](const Subject& subject) { return subject.notFixed.empty(); });
   if (judged.derive) fixed = obstacle(trial) ? std::vector{Subject{"change"}} : deriveSubjects(trial);
 
   Judgement judgement{
-      judged.program, judgeTogether(trial, fixed), {}, trial.after().launches.size(), trial.after().ending};
-  if (fixed.size() > 1) tryAlone(judged, runs, judgement.verdicts);
-  for (const Subject& subject : judged.subjects)
-    if (!subject.notFixed.empty())
-      judgement.verdicts.push_back(
-          {subject, {Outcome::Inconclusive, "there is nothing to verify: " + subject.notFixed}});
-  std::ranges::stable_sort(judgement.verdicts, {}, [](const Verdict& verdict) {
-    return std::pair(verdict.subject.file, verdict.subject.line);
-  });
-
+      judged.program, judgeTogether(trial, fixed), {}, trial.after().launches.size(), trial.after().ending,
+      judged.launcher};
+  if (fixed.size() > 1) tryAlone(judged, runs, baseline, judgement.verdicts);
   if (!trial.after().impossible.empty())
     judgement.ending = {};
   else if (!trial.after().ending.timedOut)
     judgement.failures = failures(trial);
+  return judgement;
+}
+
+Verdict reproduce(const Subject& subject, Runs& runs) {
+  // Judged against itself, a program keeps every defect that shows.
+  Trial trial(runs, "before", {});
+  Evidence evidence = trial.before().ending.timedOut ? Evidence().notSeen("the program was stopped at the time limit")
+                                                     : examine(trial, subject);
+  const bool shows = evidence.outcome == Outcome::Refuted;
+  for (Row& row : evidence.rows) row.after.clear();
+  evidence.conclude(
+      Outcome::Inconclusive,
+      text("{}; {}", subject.notFixed, replaceAll(evidence.reason, "the defect remains", "it was reproduced")));
+  return {subject, evidence, shows};
+}
+
+Judgement judge(const Case& judged, Lab& lab) {
+  Judgement judgement;
+  if (judged.launcher.empty()) {
+    Runs runs(lab);
+    if (const Run& original = runs.get({"before"}); !original.impossible.empty())
+      throw Error(text("{} does not build even before the fix ({}):\n{}", judged.program, original.impossible,
+                       excerpt(original.output())));
+    judgement = judgeFixes(judged, runs, {});
+    for (const Subject& subject : judged.subjects)
+      if (!subject.notFixed.empty()) judgement.verdicts.push_back(reproduce(subject, runs));
+  } else {
+    judgement = judgeHarness(judged, lab);
+  }
+  std::ranges::stable_sort(judgement.verdicts, {}, [](const Verdict& verdict) {
+    return std::pair(verdict.subject.file, verdict.subject.line);
+  });
   return judgement;
 }
 
@@ -148,7 +177,7 @@ void mergeRepeated(std::vector<Judgement>& judgements) {
     return text("{} {} {} {} {}", subject.rule, subject.line, subject.column, subject.kernel, subject.file);
   };
   const auto weight = [](const Verdict& verdict) {
-    return std::pair(verdict.evidence.outcome, !contains(verdict.evidence.reason, "not reached"));
+    return std::tuple(verdict.evidence.outcome, verdict.reproduced, !contains(verdict.evidence.reason, "not reached"));
   };
   std::map<std::string, const Verdict*> best;
   for (const Judgement& judgement : judgements)

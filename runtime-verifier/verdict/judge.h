@@ -8,6 +8,7 @@ namespace warplint::verify {
 struct Verdict {
   Subject subject;
   Evidence evidence;
+  std::optional<bool> reproduced; ///< Set for a finding with no fix.
 };
 
 struct Judgement {
@@ -16,10 +17,21 @@ struct Judgement {
   std::vector<Failure> failures;
   std::size_t launches = 0; ///< In the fixed program's run, like `ending`.
   Ending ending;
+  std::string launcher; ///< Set if the program is a harness.
 };
 
 /// Throws Error if the original cannot be built.
 Judgement judge(const Case& judged, Lab& lab);
+
+/// The fixes of a case, on the input that `runs` are for.
+Judgement judgeFixes(const Case& judged, Runs& runs, const Baseline& baseline);
+/// Looks for a finding's defect in the original.
+Verdict reproduce(const Subject& subject, Runs& runs);
+/// Tries each input of a harness, and judges those that can tell the most.
+Judgement judgeHarness(const Case& judged, Lab& lab);
+/// The same evidence for every subject of a harness that cannot be run.
+Judgement withoutHarness(const Case& judged, const Evidence& evidence);
+Changes changesOf(const Case& judged, const std::string& version);
 
 /// 0 all confirmed; 1 any refuted, or a launch still fails; 4 none refuted, some inconclusive.
 int exitStatus(const std::vector<Judgement>& judgements);

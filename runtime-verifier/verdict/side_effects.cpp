@@ -81,13 +81,18 @@ bool addsThreads(Trial& trial) {
 
 void checkAccesses(Trial& trial, Evidence& evidence) {
   const MemoryErrors now = trial.memcheck(trial.version());
-  if (!now.unavailable.empty()) return evidence.rows.push_back({"memcheck", "", "not run: " + now.unavailable});
-  if (now.reports.empty()) return evidence.rows.push_back({"memcheck", "", "clean"});
+  const std::string tool = now.byFences ? "fences past each allocation" : "memcheck";
+  if (!now.unavailable.empty()) {
+    if (evidence.outcome == Outcome::Confirmed)
+      evidence.conclude(Outcome::Inconclusive, "the added threads could not be checked: " + now.unavailable);
+    return;
+  }
+  if (now.reports.empty()) return evidence.rows.push_back({tool, "", "clean"});
   const MemoryErrors old = trial.memcheck("before");
   const auto cell = [](const MemoryErrors& errors) {
     return counted(errors.reports.size(), "bad access", "bad accesses");
   };
-  evidence.rows.push_back({"memcheck", old.unavailable.empty() ? cell(old) : "not run", cell(now)});
+  evidence.rows.push_back({tool, old.unavailable.empty() ? cell(old) : "not run", cell(now)});
   evidence.output = now.reports[0];
   if (old.unavailable.empty() && old.reports.empty())
     evidence.conclude(Outcome::Refuted, "the added threads access memory out of bounds");
@@ -101,6 +106,24 @@ Row resultRow(const std::string& what, const Comparison& comparison) {
   return {what, "", comparison.detail.empty() ? "the same" : "the same, " + comparison.detail};
 }
 
+std::set<Site> changedSites(Trial& trial) {
+  std::set<Site> sites = trial.sites();
+  std::erase_if(sites, [&](const Site& site) {
+    const Focus focus = trial.focus(std::set{site});
+    return std::ranges::equal(focus.old, focus.now, [](const Launch* old, const Launch* now) {
+      return old->grid == now->grid && old->block == now->block;
+    });
+  });
+  return sites;
+}
+
+/// Partial results of each block change with the block. They can be passed over if what is left depends on them.
+bool differsInScratchAlone(Trial& trial) {
+  const Experiment fixed{trial.version(), Mode::Serial};
+  return !trial.ofHarness() && trial.agree({"before", Mode::Serial}, fixed, true) &&
+         !trial.agree(fixed, {trial.version(), Mode::Halve, trial.focus(changedSites(trial)).after}, true);
+}
+
 void checkResults(Trial& trial, const Allowance& allowance, Evidence& evidence) {
   const bool probed = allowance.newFormats && trial.before(Mode::Printf).impossible.empty() &&
                       trial.after(Mode::Printf).impossible.empty();
@@ -108,11 +131,14 @@ void checkResults(Trial& trial, const Allowance& allowance, Evidence& evidence) 
   // A check or a wait cannot bend a value, so there it is enough that all which is steady stays the same.
   const Result enough = allowance.sameKernels ? Result::Varies : Result::Same;
   Results results = trial.compare({"before", mode}, {trial.version(), mode}, enough);
-  for (Comparison* part : {&results.output, &results.memory})
+  const bool scratchDiffers = !results.memory.same() && results.output.same() && results.files.same() && !probed &&
+                              differsInScratchAlone(trial);
+  if (scratchDiffers) results.memory = {Result::Same, "but for what it keeps for each block"};
+  for (Comparison* part : {&results.output, &results.memory, &results.files})
     if (!part->same() && part->result <= enough)
       *part = {Result::Same, "but for what varies between runs of the original"};
   // Waiting for every launch would hide a race that the fix brings in.
-  if (allowance.effect == Effect::Nothing && !probed && results.output.same())
+  if (allowance.effect == Effect::Nothing && !probed && results.output.same() && !trial.ofHarness())
     if (const Comparison free = trial.compare({"before"}, {trial.version()}, Result::Varies).output; free.different())
       results.output = free;
 
@@ -121,7 +147,13 @@ void checkResults(Trial& trial, const Allowance& allowance, Evidence& evidence) 
   else
     evidence.rows.push_back(resultRow(probed ? "other output" : "output", results.output));
   if (!trial.after(mode).memory.empty()) evidence.rows.push_back(resultRow("device memory", results.memory));
+  if (!trial.after(mode).files.empty() || !results.files.same())
+    evidence.rows.push_back(resultRow("files", results.files));
   const Comparison overall = results.overall();
+  const Subject none;
+  if (overall.result == Result::Varies && passes(trial.before()) && !trial.ofHarness() &&
+      passesOwnTest({trial, none, trial.focus(changedSites(trial))}))
+    return evidence.rows.push_back({"its own test", "passes", "passes, and fails if the launch is cut short"});
   if (overall.different())
     evidence.conclude(Outcome::Refuted, "the fix changes a result; " + overall.detail);
   else if (!overall.same())
@@ -168,6 +200,10 @@ Evidence sideEffects(Trial& trial, const Allowance& allowance) {
   }
 
   if (uncovered || allowance.effect == Effect::Anything || (trial.nowPasses() && allowance.effect != Effect::Races)) {
+    const Subject none;
+    if (!uncovered && allowance.effect != Effect::Anything && !passesOwnTest({trial, none, trial.focus(trial.sites())}))
+      evidence.notComparable(
+          "the original fails, and the program has no test that tells whether the new ones are right");
     showOutputs(trial, evidence);
     if (!now.succeeded() && !launchFails)
       evidence.conclude(Outcome::Inconclusive,

@@ -4,6 +4,7 @@
 #include "trace/printf_text.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 namespace warplint::verify {
@@ -13,6 +14,19 @@ using Result = Comparison::Result;
 
 /// How often a reference is run before a difference from it counts.
 constexpr unsigned maxRepetitions = 6;
+constexpr unsigned maxRepetitionsOfHarness = 2;
+
+constexpr std::array<std::string_view, 6> reportOpenings = {
+    " Invalid ",     " Out-of-range ", " Misaligned ", " Error: Race reported", " Warning: Race reported",
+    " Barrier error"};
+
+/// "0 failed" is no failure.
+bool saysFailed(std::string_view output) {
+  return std::ranges::any_of(split(output, '\n'), [](std::string_view line) {
+    const bool none = contains(line, " 0 ") || line.starts_with("0 ") || line.ends_with(" 0");
+    return contains(line, "FAIL") || (!none && (contains(line, "Failed") || contains(line, "failed")));
+  });
+}
 
 std::set<Site> sitesOf(const Run& run) {
   std::set<Site> sites;
@@ -43,7 +57,14 @@ std::string comparableOutput(const Run& run) { return readProbedOutput(run.endin
 
 } // namespace
 
-const Run& Runs::get(const Experiment& experiment) {
+void Runs::expect(std::vector<Experiment> experiments) {
+  for (Experiment& experiment : experiments) experiment.input = input_;
+  std::erase_if(experiments, [&](const Experiment& experiment) { return runs_.contains(experiment.key()); });
+  lab_.expect(experiments);
+}
+
+const Run& Runs::get(Experiment experiment) {
+  experiment.input = input_;
   const std::string key = experiment.key();
   const auto found = runs_.find(key);
   return found != runs_.end() ? found->second : runs_.emplace(key, readRun(lab_.observe(experiment))).first->second;
@@ -52,12 +73,13 @@ const Run& Runs::get(const Experiment& experiment) {
 Comparison Results::overall() const {
   Comparison worse = output.same() ? Comparison() : Comparison{output.result, "output: " + output.detail};
   if (!memory.same()) worse.add({memory.result, "device memory: " + memory.detail});
+  if (!files.same()) worse.add({files.result, "files: " + files.detail});
   return worse;
 }
 
 std::size_t MemoryErrors::countIn(const std::string& kernel) const {
   const std::string name = kernel.substr(kernel.rfind(':') + 1);
-  return std::ranges::count_if(reports, [&](const std::string& report) { return contains(report, name); });
+  return std::ranges::count_if(reports, [&](const std::string& report) { return byFences || contains(report, name); });
 }
 
 Hunks Trial::hunks(const std::string& file) const {
@@ -107,10 +129,13 @@ Focus Trial::focus(const Subject& subject) {
   return focus(std::set<Site>(sites.begin(), sites.end()));
 }
 
-Echoes Trial::echoes() {
-  Echoes echoes{{}, changes_};
-  const std::vector<Launch>& old = before().launches;
-  const std::vector<Launch>& now = after().launches;
+Echoes Trial::echoes(const Experiment& reference, const Experiment& other, bool withoutScratch) {
+  Echoes echoes{{}, reference.version == other.version ? Changes() : changes_};
+  echoes.sameLaunches = run(reference).launches.size() == run(other).launches.size();
+  if (reference.version == other.version && !withoutScratch) return echoes;
+  const std::vector<Launch>& old = before(ofHarness() ? Mode::Serial : Mode::Free).launches;
+  const std::vector<Launch>& now = after(ofHarness() ? Mode::Serial : Mode::Free).launches;
+  Origins described;
   for (std::size_t i = 0; i < std::min(old.size(), now.size()); ++i) {
     for (const Dim Launch::* part : {&Launch::grid, &Launch::block}) {
       const Dim& from = old[i].*part;
@@ -118,6 +143,14 @@ Echoes Trial::echoes() {
       echoes.sizes.insert({{from.x, to.x}, {from.y, to.y}, {from.z, to.z}, {from.count(), to.count()}});
     }
     echoes.sizes.emplace(old[i].threads(), now[i].threads());
+    const Echoes::Grid grid{old[i].grid.count(), now[i].grid.count(),
+                            std::min(old[i].block.count(), now[i].block.count())};
+    if (withoutScratch && old[i].block != now[i].block && grid.newBlocks != 0 && described.insert(old[i].origin).second)
+      echoes.regrouped.push_back(grid);
+  }
+  if (reference.version == other.version) {
+    echoes.sizes.clear();
+    for (Echoes::Grid& grid : echoes.regrouped) grid.oldBlocks = grid.newBlocks;
   }
   return echoes;
 }
@@ -133,16 +166,23 @@ Results Trial::compareRuns(const std::vector<const Run*>& references, const Run&
   else if (other.ending.status != ending.status)
     results.output.add({Result::Different, text("{} became {}", ending.describe(), other.ending.describe())});
   if (!references[0]->memory.empty() || !other.memory.empty())
-    results.memory = compareMemory(references, other, runs_.lab());
+    results.memory = compareMemory(references, other, echoes, runs_.lab());
+  results.files = compareFiles(references, other, echoes, runs_.lab());
   return results;
 }
 
-Results Trial::compare(const Experiment& reference, const Experiment& other, Result enough) {
+bool Trial::agree(const Experiment& reference, const Experiment& other, bool withoutScratch) {
+  return compareRuns({&run(reference)}, run(other), echoes(reference, other, withoutScratch)).overall().same();
+}
+
+bool Trial::nowPasses() { return !passes(before()) && passes(after()); }
+
+Results Trial::compare(const Experiment& reference, const Experiment& other, Result enough, bool withoutScratch) {
   const auto repeated = [&](Experiment experiment, unsigned repetition) {
     experiment.repetition = repetition;
     return &run(experiment);
   };
-  const Echoes allowed = reference.version == other.version ? Echoes() : echoes();
+  const Echoes allowed = echoes(reference, other, withoutScratch);
   std::vector<const Run*> references;
   Results results;
   do {
@@ -150,26 +190,39 @@ Results Trial::compare(const Experiment& reference, const Experiment& other, Res
     if (references.back()->ending.timedOut || run(other).ending.timedOut)
       return {{Result::Unclear, "a run was stopped at the time limit"}, {Result::Unclear, "not read"}};
     results = compareRuns(references, run(other), allowed);
-  } while (results.overall().result > enough && references.size() < maxRepetitions);
+  } while (results.overall().result > enough &&
+           references.size() < (ofHarness() ? maxRepetitionsOfHarness : maxRepetitions));
 
   // A difference that does not come again may be a rare one of the original's too.
   if (results.overall().different() && !compareRuns(references, *repeated(other, 1), allowed).overall().different())
-    for (Comparison* part : {&results.output, &results.memory})
+    for (Comparison* part : {&results.output, &results.memory, &results.files})
       if (part->different()) *part = {Result::Unclear, part->detail + ", in one run of two"};
   return results;
 }
 
 MemoryErrors Trial::memcheck(const std::string& version) {
-  const Run& checked = run({version, Mode::Memcheck});
+  MemoryErrors errors = sanitize(version, Mode::Memcheck);
+  if (errors.unavailable.empty()) return errors;
+  const Run& fenced = run({version, Mode::Fence});
+  if (!fenced.impossible.empty() || fenced.ending.timedOut) return errors;
+  errors = {"", {}, true};
+  for (const std::uint64_t number : fenced.overruns)
+    errors.reports.push_back(text("a write past allocation {}", number));
+  if (ofHarness() && contains(fenced.ending.out, "outside")) errors.reports.emplace_back("an access to a guard zone");
+  return errors;
+}
+
+MemoryErrors Trial::sanitize(const std::string& version, Mode tool) {
+  const Run& checked = run({version, tool});
   MemoryErrors errors{checked.impossible, {}};
   if (checked.ending.timedOut) return {"it was stopped at the time limit", {}};
-  if (errors.unavailable.empty() &&
-      (!contains(checked.trace, "ERROR SUMMARY") || contains(checked.trace, "not supported")))
+  if (errors.unavailable.empty() && (!contains(checked.trace, " SUMMARY") || contains(checked.trace, "not supported")))
     return {"compute-sanitizer could not check the program on this device", {}};
   bool inReport = false;
   for (std::string_view line : split(checked.trace, '\n')) {
     line.remove_prefix(std::min(line.size(), line.find_first_not_of('=')));
-    if (line.starts_with(" Invalid ") || line.starts_with(" Out-of-range ") || line.starts_with(" Misaligned ")) {
+    const auto starts = [&](std::string_view words) { return line.starts_with(words); };
+    if (std::ranges::any_of(reportOpenings, starts)) {
       errors.reports.emplace_back(line.substr(1));
       inReport = true;
     } else if (inReport = inReport && line.starts_with("  "); inReport) {
@@ -177,6 +230,13 @@ MemoryErrors Trial::memcheck(const std::string& version) {
     }
   }
   return errors;
+}
+
+bool fails(const Launch& launch) { return launch.fault != 0 || launch.status != 0; }
+
+bool passes(const Run& run) {
+  return run.impossible.empty() && run.ending.succeeded() && !saysFailed(run.output()) &&
+         std::ranges::none_of(run.launches, fails);
 }
 
 bool isRefused(const Launch& launch) {
