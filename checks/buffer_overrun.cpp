@@ -7,6 +7,19 @@ namespace {
 /// A fault that two round examples share is no matter of a size that callers know to avoid.
 const std::vector<std::int64_t> kLargerSizes{3072, 768, 192, 48};
 
+/// A size that the launch does not depend on can be as large as the kernel needs.
+bool hasFreeSize(LaunchView& launch, const Access& access, const Room& room, const Assignment& example) {
+  std::vector<TermId> used = launch.sizeInputs();
+  for (const TermId part : {access.guard, room.index})
+    std::ranges::copy(launch.inputsOf(part), std::back_inserter(used));
+  return std::ranges::any_of(example, [&](const auto& input) {
+    if (std::ranges::count(used, input.first) != 0) return false;
+    Assignment raised = example;
+    raised[input.first] *= 4;
+    return !findOverrun(*launch.withValues(raised), access, room);
+  });
+}
+
 bool reportOverrun(LaunchContext& context, const Access& access, const Room& room) {
   LaunchView& launch = context.launch;
   const std::vector<TermId> inputs = launch.inputsOf(room.length);
@@ -18,6 +31,7 @@ bool reportOverrun(LaunchContext& context, const Access& access, const Room& roo
   const auto again = larger != nullptr ? findOverrun(*larger, access, room) : std::nullopt;
   // Memory that would only have to be larger is the caller's to get right.
   if (!again || (!inputs.empty() && overrun->index >= 0 && again->index == overrun->index)) return false;
+  if (hasFreeSize(launch, access, room, example->example)) return false;
   const cuda::Object& object = launch.objectOf(access);
   Claim& claim = context.report(example->example,
                                 fmt::format("a thread {} item {} of memory that holds {}",

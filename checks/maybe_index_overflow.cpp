@@ -6,8 +6,9 @@
 namespace warplint::checks {
 namespace {
 
-/// Just enough for a product of four, three or two to pass 31 or 32 bits, and then for one alone.
-constexpr std::array<std::int64_t, 7> kSizes{260, 1700, 50'000, 70'000, 20'000'000, 2'200'000'000, 4'400'000'000};
+/// Just enough for a product of four, three or two to pass 31 or 32 bits, and then for one alone. Most are
+/// multiples of 256, for launchers that take no others.
+constexpr std::array<std::int64_t, 7> kSizes{260, 1792, 51'200, 71'680, 20'000'000, 2'200'000'000, 4'400'000'000};
 constexpr std::size_t kMostIndices = 12;
 
 bool isWide(const Terms& terms, TermId value) {

@@ -30,6 +30,15 @@ std::pair<TermId, std::int64_t> sizeBehind(LaunchView& launch, const Limit& limi
   return {limit.dimension.traced, limit.most};
 }
 
+/// Heads, channels and their kind come in hundreds at most, where rows and batches have no bound.
+bool countsOnlyFewThings(LaunchView& launch, const Assignment& inputs) {
+  return std::ranges::all_of(inputs, [&](const auto& input) {
+    const std::string name = lowerNameOf(launch, input.first);
+    return std::ranges::any_of(std::array{"head", "channel", "layer", "slice", "dimensions", "group"},
+                               [&](const char* part) { return name.find(part) != std::string::npos; });
+  });
+}
+
 bool reportExcess(LaunchContext& context, const Limit& limit) {
   LaunchView& launch = context.launch;
   Terms& terms = launch.terms;
@@ -44,7 +53,8 @@ bool reportExcess(LaunchContext& context, const Limit& limit) {
           ? inputsThatGive(launch, value, {exceeds, terms.less(rows, terms.constant(kOrdinaryRows))}, 1, kOrdinaryRows)
           : std::nullopt;
   const bool ordinary =
-      inputs && !launch.host.entry->deviceOnly &&
+      inputs && (limit.most != gpu::kMaxGrid[1] || !countsOnlyFewThings(launch, *inputs)) &&
+      !launch.host.entry->deviceOnly &&
       std::ranges::none_of(*inputs, [&](const auto& each) { return isChosenByProgram(launch, each.first); });
   if (!ordinary)
     inputs = context.judgesEveryInput() ? inputsThatGive(launch, value, {exceeds}, 0, kLargestInput) : std::nullopt;
@@ -71,7 +81,8 @@ void check(LaunchContext& context) {
     threads.value = terms.plain(terms.arithmetic(Kind::Mul, threads.value, each.value, Type::I64));
   }
   const std::int64_t bounds = launch.configuration.maxThreads;
-  if (reportExcess(context, {threads, bounds != 0 ? bounds : gpu::kMaxThreads, "threads in a block"}) ||
+  if (reportExcess(context, {threads, bounds != 0 ? bounds : gpu::kMaxThreads, "threads in a block",
+                             bounds == 0 || bounds >= gpu::kMaxThreads}) ||
       reportExcess(context, {launch.block[2], gpu::kMaxBlock[2], "block.z"}) ||
       reportExcess(context, {launch.grid[1], gpu::kMaxGrid[1], "grid.y"}) ||
       reportExcess(context, {launch.grid[2], gpu::kMaxGrid[2], "grid.z"}))
@@ -94,7 +105,8 @@ it. The rule names the input that breaks the launch. A guard, clamp or assertion
 `TORCH_CHECK(d <= 1024)`, silences it, and so do callers that keep within the limit.
 
 By default it reports a block or a grid that fails below 262,144 rows, unless the input is itself a
-number of threads or blocks. Selected, it also reports larger sizes and shared memory.)~",
+number of threads or blocks, or counts heads, channels or layers. Selected, it also reports those, larger
+sizes, launch bounds and shared memory.)~",
     .fix = R"~(None. Cap the size and let the kernel stride, or reject the input with a clear error.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) data[i] = 0;

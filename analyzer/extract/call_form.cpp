@@ -12,7 +12,7 @@ using Kind = ir::Argument::Kind;
 
 constexpr unsigned kDeepestRecord = 4;
 constexpr std::uint64_t kLongestArray = 8;
-constexpr std::size_t kMostArguments = 200;
+constexpr std::size_t kMostArguments = 1000;
 
 clang::PrintingPolicy policyOf(const clang::ASTContext& context) {
   clang::PrintingPolicy policy = context.getPrintingPolicy();
@@ -53,7 +53,8 @@ public:
       const QualType item = type->getPointeeType();
       const clang::CXXRecordDecl* record = item->getAsCXXRecordDecl();
       // A handle, or what lies too deep, stays null.
-      if (item->isFunctionType() || item->isPointerType()) return depth != 0;
+      if (item->isFunctionType()) return depth != 0;
+      if (item->isPointerType()) return depth != 0 || item->getPointeeType()->isIncompleteType();
       if (record != nullptr && (!record->hasDefinition() || depth >= kDeepestRecord)) return true;
       if (record == nullptr || !holdsPointer(*record->getDefinition())) return push(Kind::Buffer);
       return depth > 1 || (push(Kind::Record) && addFields(*record->getDefinition(), members + "->", depth + 2));

@@ -21,7 +21,7 @@ public:
   explicit Describer(Launcher& launcher) : launcher_(launcher), terms_(launcher.terms) {}
 
   std::map<std::size_t, Buffer> run() {
-    for (std::size_t argument = 0; argument < launcher_.form.arguments.size(); ++argument)
+    for (const std::size_t argument : launcher_.supplied)
       if (const ir::Argument::Kind kind = launcher_.form.arguments[argument].kind;
           kind == ir::Argument::Kind::Buffer || kind == ir::Argument::Kind::Tensor)
         buffers_[argument];

@@ -57,8 +57,7 @@ public:
       parameters.push_back(variable(parameters.size()));
       text += fmt::format("    auto& {} = wh::blank<{}>();\n", parameters.back(), type);
     }
-    for (std::size_t argument = 0; argument < launcher_.form.arguments.size(); ++argument)
-      text += fmt::format("    {};\n", supply(argument));
+    for (const std::size_t argument : launcher_.supplied) text += fmt::format("    {};\n", supply(argument));
     return text + fmt::format("    whBench.exercise([&] {{ return {}({}); }});\n  }});\n}}\n", launcher_.form.callee,
                               fmt::join(parameters, ", "));
   }

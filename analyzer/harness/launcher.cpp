@@ -11,6 +11,7 @@ namespace {
 using Argument = ir::Argument;
 
 constexpr std::size_t kMostLaunches = 48;
+constexpr std::size_t kArgumentsSuppliedUnasked = 100;
 constexpr std::int64_t kMostAxes = 8;
 constexpr std::int64_t kLargestUnit = 1 << 16;
 
@@ -36,7 +37,15 @@ Launcher::Launcher(cuda::HostView& host) : host(host) {
   for (TermId id = 1; id < terms.size(); ++id)
     if (symbolic::isAtom(terms[id].kind) && terms.plain(id) == id)
       if (std::string path = pathOf(id); !path.empty()) unknowns.emplace(std::move(path), id);
-  for (std::size_t argument = 0; argument < form.arguments.size(); ++argument) addSlots(argument, unknowns);
+  for (std::size_t argument = 0; argument < form.arguments.size(); ++argument) {
+    // Of a record with hundreds of fields, a launcher uses a few.
+    const auto read = unknowns.lower_bound(pathOf(argument));
+    if (form.arguments.size() > kArgumentsSuppliedUnasked && form.arguments[argument].kind != Argument::Kind::Record &&
+        (read == unknowns.end() || !read->first.starts_with(pathOf(argument))))
+      continue;
+    supplied.push_back(argument);
+    addSlots(argument, unknowns);
+  }
   rewritten_.insert(meanings_.begin(), meanings_.end());
   for (const auto& launch : launches) findUnits(*launch);
 }

@@ -34,6 +34,7 @@ public:
   cuda::HostView& host;
   symbolic::Terms& terms = host.terms;
   const ir::CallForm& form = host.entry->call;
+  std::vector<std::size_t> supplied; ///< Of the arguments. The others stay zero.
   std::vector<Slot> slots;
   std::vector<std::shared_ptr<LaunchView>> launches;
 

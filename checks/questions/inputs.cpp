@@ -58,6 +58,15 @@ Meaning meaningOf(std::string_view name) {
   return has({"grid", "blocks", "blockcount", "nblock", "numblock", "blocknum"}) ? Meaning::Blocks : Meaning::Unclear;
 }
 
+std::string lowerNameOf(LaunchView& launch, TermId input) {
+  Explainer explainer = launch.explainer();
+  const TermId named = explainer.namedInput(input, launch.execution.traced);
+  std::string name = named != kNoTerm ? explainer.spelling(named) : "";
+  std::ranges::transform(name, name.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  return name;
+}
+
 bool isChosenByProgram(LaunchView& launch, TermId input) {
   if (launch.terms.has(input, trait::kState)) return true;
   Explainer explainer = launch.explainer();
@@ -69,12 +78,12 @@ bool isChosenByProgram(LaunchView& launch, TermId input) {
         count && isIn(count->divisor) && !isIn(count->extent) &&
         std::ranges::any_of(launch.block, [&](const Dimension& axis) { return isIn(axis.value); }))
       return true;
-  const TermId named = explainer.namedInput(input, launch.execution.traced);
-  // What has no name is the result of unseen code, which most likely counts the blocks.
-  std::string name = named != kNoTerm ? explainer.spelling(named) : "";
-  if ((name.empty() && launch.terms[input].kind == Kind::Apply) || meaningOf(name) != Meaning::Unclear) return true;
-  std::ranges::transform(name, name.begin(),
-                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  // What has no name is a member or the result of unseen code, which most likely counts the blocks.
+  const std::string name = lowerNameOf(launch, input);
+  const bool ofBlock =
+      std::ranges::any_of(launch.block, [&](const Dimension& axis) { return launch.terms.same(axis.value, input); });
+  if ((name.empty() && (ofBlock || launch.terms[input].kind == Kind::Apply)) || meaningOf(name) != Meaning::Unclear)
+    return true;
   return std::ranges::any_of(std::array{"warp", "tile", "cta_", "wgs", "wg_", "group_size", "numblock", "num_block"},
                              [&](const char* part) { return name.find(part) != std::string::npos; });
 }

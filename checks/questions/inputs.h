@@ -24,6 +24,9 @@ enum class Meaning : std::uint8_t { Unclear, Threads, Blocks };
 /// What a variable counts, by its name.
 Meaning meaningOf(std::string_view name);
 
+/// The input's name in lower case; empty if it has none.
+std::string lowerNameOf(LaunchView& launch, TermId input);
+
 /// Whether the program chooses the value, and so can keep it within the limits: a number of threads or blocks, or a
 /// variable that it sets out of sight.
 bool isChosenByProgram(LaunchView& launch, TermId input);

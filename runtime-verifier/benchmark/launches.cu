@@ -1,21 +1,25 @@
-// Launches an almost empty kernel as often as its argument says: the worst case for a tracer.
+// Usage: launches COUNT ITEMS. With few items the kernel is almost empty, which is the worst case for a tracer.
 #include <cstdio>
 #include <cstdlib>
 
-__global__ void count(int* total) {
-  if (threadIdx.x == 0) ++*total;
+__global__ void count(int* totals, int items) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < items) ++totals[i];
 }
 
 int main(int argc, char** argv) {
-  const int launches = argc > 1 ? std::atoi(argv[1]) : 1;
-  int* total = nullptr;
+  if (argc != 3) return 2;
+  const int launches = std::atoi(argv[1]);
+  const int items = std::atoi(argv[2]);
+  int* totals = nullptr;
   int result = 0;
-  if (cudaMalloc(&total, sizeof result) != cudaSuccess || cudaMemset(total, 0, sizeof result) != cudaSuccess) return 2;
+  if (cudaMalloc(&totals, items * sizeof result) != cudaSuccess) return 2;
+  if (cudaMemset(totals, 0, items * sizeof result) != cudaSuccess) return 2;
   for (int i = 0; i < launches; ++i) {
-    count<<<1, 32>>>(total);
+    count<<<(items + 255) / 256, 256>>>(totals, items);
     if (cudaGetLastError() != cudaSuccess) return 2;
   }
-  if (cudaMemcpy(&result, total, sizeof result, cudaMemcpyDeviceToHost) != cudaSuccess) return 2;
+  if (cudaMemcpy(&result, totals, sizeof result, cudaMemcpyDeviceToHost) != cudaSuccess) return 2;
   std::printf("%d launches\n", result);
   return result == launches ? 0 : 1;
 }

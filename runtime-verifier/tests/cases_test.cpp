@@ -1,6 +1,6 @@
 // Each line of cases.txt, twice: on a GPU where there is one, and everywhere from what a GPU recorded for it.
 #include "cli/report.h"
-#include "gpu/machine.h"
+#include "gpu/build.h"
 #include "support.h"
 #include "trace/recording.h"
 
@@ -85,8 +85,9 @@ TEST_P(VerifierCase, NothingIsConfirmedByAFixThatDoesNothing) {
 TEST_P(VerifierCase, OnGpu) {
   if (const Gpu gpu = findGpu(); !gpu.unusable.empty()) GTEST_SKIP() << "no usable GPU: " << gpu.unusable;
   if (!fs::exists(inputs)) GTEST_SKIP() << "test-inputs/ is not beside runtime-verifier/";
-  const bool needsWarplint = !GetParam().arguments.starts_with("--before");
-  if (needsWarplint && findProgram("warplint", fs::path(VERIFIER_PROGRAM).parent_path()).empty())
+  if (BuildRequest request; GetParam().name.starts_with("torch") && !addTorch(request))
+    GTEST_SKIP() << "PyTorch is not installed";
+  if (findProgram("warplint", fs::path(VERIFIER_PROGRAM).parent_path()).empty())
     GTEST_SKIP() << "warplint is not installed";
   const Folder recorded;
   const Ending ending = execute({{"/bin/sh", "-c", "\"$0\" --format json --record \"$1\" " + GetParam().arguments,

@@ -141,6 +141,46 @@ TEST_F(VerifierWithToolkit, ADriverTooOldForTheToolkitIsNoUsableGpu) {
   EXPECT_HOLDS(ending.err, "the driver runs CUDA 11 at most");
 }
 
+TEST_F(VerifierWithToolkit, KeepsAHarnessThatNvccBuildsAloneAndReplacesNoOtherFile) {
+  if (findProgram("warplint", fs::path(VERIFIER_PROGRAM).parent_path()).empty())
+    GTEST_SKIP() << "warplint is not installed";
+  const Folder folder{
+      {".git/HEAD", ""},
+      {"include/cells.h", "#pragma once\nstruct Cells { const float* in; int2* out; void* spare; int n; bool on; };\n"},
+      {"src/k.cuh", "#include \"cells.h\"\n__global__ void k(Cells c) {\n"
+                    "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < c.n) c.out[i].x = c.in[i];\n}\n"},
+      {"src/a.cu",
+       "\xef\xbb\xbf#include \"cells.h\"\r\n#include \"k.cuh\"\r\n#define N 100\r\n"
+       "static void run(const Cells* c, float by, cudaStream_t s) { k<<<(c->n + N - 1) / N, N, 0, s>>>(*c); }\r\n"},
+      {"taken/run.harness.cu", "mine"}};
+  const auto keepIn = [&](const std::string& where) {
+    return runVerifier({"src/a.cu", "--keep-harness", where}, folder.path(),
+                       {{"CUDA_VISIBLE_DEVICES", ""}, {"XDG_CACHE_HOME", temporary.path()}});
+  };
+  for (int time = 0; time < 2; ++time) EXPECT_HOLDS(keepIn("kept").err, "wrote kept/run.harness.cu");
+  const Folder elsewhere{{"report.cu", readFile(folder.path() / "kept/run.harness.cu")}};
+  const Ending built = execute({{findToolkit().nvcc, "report.cu"}, elsewhere.path(), {}});
+  ASSERT_EQ(built.status, 0) << built.err;
+  EXPECT_HOLDS(execute({{elsewhere.path() / "a.out", "0"}, {}, {}}).err, "c->n = 101");
+
+  EXPECT_EQ(keepIn("taken").status, 2);
+  EXPECT_EQ(readFile(folder.path() / "taken/run.harness.cu"), "mine");
+}
+
+TEST_F(VerifierWithToolkit, ThePreloadedTracerLeavesOtherInterposersWorking) {
+  const Folder folder{
+      {"next.c", "#define _GNU_SOURCE\n#include <dlfcn.h>\nint getpid(void) {\n"
+                 "  void* next = dlsym(RTLD_NEXT, \"getpid\");\n  return next != (void*)getpid && next ? 7 : 1;\n}\n"},
+      {"main.c", "int getpid(void);\nint main(void) { return getpid(); }\n"}};
+  const std::string tracer = buildTracer(findToolkit(), folder.path() / "tracer");
+  const Ending ending = execute(
+      {{"/bin/sh", "-c",
+        "gcc -shared -fPIC next.c -o next.so -ldl && gcc main.c && LD_PRELOAD=\"$0 ./next.so\" ./a.out", tracer},
+       folder.path(),
+       {}});
+  EXPECT_EQ(ending.status, 7) << ending.err;
+}
+
 TEST_F(VerifierWithToolkit, PrintfProbeTakesEveryKindOfArgument) {
   const Folder folder{{"a.cu", R"(#include <cstdio>
     enum class Colour : char { Red };

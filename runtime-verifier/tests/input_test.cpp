@@ -1,7 +1,9 @@
 // What the verifier reads: plans, changed lines and the user's tree.
-#include "gpu/project.h"
+#include "gpu/sources.h"
+#include "gpu/written_files.h"
 #include "plan/fingerprint.h"
 #include "support.h"
+#include "trace/run.h"
 
 #include <random>
 
@@ -121,6 +123,34 @@ TEST(VerifierTree, EachMainIsAProgramWithTheFilesBesideIt) {
   for (const Program& program : findPrograms(projectFromPair(tree.path(), tree.path(), false)))
     for (const Unit& unit : program.units) found.push_back(program.name + " " + unit.file);
   EXPECT_EQ(join(found, ", "), "one/main.cu one/main.cu, one/main.cu one/kernels.cu, two/main.cpp two/main.cpp");
+}
+
+TEST(VerifierSources, WrapsEachReadOfAPositionAndNoAssignment) {
+  EXPECT_EQ(withWrappedPositions("i = blockIdx.y*blockDim.y+threadIdx.z; if (gridDim.x==1 || threadIdx.x<=2) f();"),
+            "i = warplint_position(4, blockIdx.y)*warplint_position(7, blockDim.y)+warplint_position(2, threadIdx.z); "
+            "if (warplint_position(9, gridDim.x)==1 || warplint_position(0, threadIdx.x)<=2) f();");
+  const std::string untouched =
+      "dim3 gridDim(4); gridDim.x = 2; gridDim.y *= 2; c.blockDim.x; my_threadIdx.x; // blockIdx.x";
+  EXPECT_EQ(withWrappedPositions(untouched), untouched);
+  EXPECT_EQ(hiddenPositions({{"a.cu", untouched + "\n/* threadIdx */"}}), "");
+  EXPECT_NE(hiddenPositions({{"a.cu", "uint3 at = threadIdx;"}}), "");
+}
+
+TEST(VerifierTree, FilesThatARunWritesAreKeptAndTakenBack) {
+  const Folder original{{"log.txt", "old"}};
+  const Folder copy{{"log.txt", "old and new"}, {"out.csv", "1,2"}};
+  const Folder store;
+  const std::string top = copy.path().string();
+  const verify::Run run =
+      readRun({"",
+               {},
+               takeWrittenFiles(text("process\nwrote 1 {0}/log.txt\nwrote 0 {0}/out.csv\nwrote 0 {0}/gone\n", top),
+                                {listTree(original.path(), true), {}}, copy.path(), store.path())});
+  ASSERT_EQ(run.files.size(), 2U);
+  EXPECT_EQ(run.files[1].first, "out.csv");
+  EXPECT_EQ(readFile(store.path() / std::to_string(run.files[1].second)), "1,2");
+  EXPECT_EQ(readFile(copy.path() / "log.txt"), "old");
+  EXPECT_FALSE(fs::exists(copy.path() / "out.csv"));
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 // What the verifier makes of traces, output and memory.
 #include "support.h"
 #include "trace/printf_text.h"
-#include "verdict/compare.h"
+#include "verdict/trial.h"
 
 #include <bit>
 
@@ -40,6 +40,19 @@ TEST(VerifierOrder, KnowsWhatRunsBesideALaunch) {
     EXPECT_FALSE(runOf(calls).launches.back().unordered) << calls;
   EXPECT_TRUE(runOf("L0;clock;wait-device").launches[0].timedEarly);
   EXPECT_FALSE(runOf("clock;L0;wait-device;clock").launches[0].timedEarly);
+}
+
+TEST(VerifierHarness, OtherInputsVouchOnlyForBuffersThatGrowAndAreUsedInFull) {
+  const auto shortfall = [](const std::vector<std::string>& worked, const std::string& now) {
+    return Baseline{worked}.shortfallOf(readRun({"", {0, false, now, ""}, ""}));
+  };
+  const std::string small = "buffer out of 8: written throughout\n";
+  const std::string large = "buffer out of 99: written throughout\n";
+  EXPECT_EQ(shortfall({small}, large), "");
+  EXPECT_HOLDS(shortfall({small}, "buffer out of 99: 3 left as they were\n"), "3 left as they were");
+  EXPECT_HOLDS(shortfall({small}, small), "no buffer is known to grow");
+  EXPECT_HOLDS(shortfall({small, "buffer out of 9: 1 left as they were\n"}, large), "nothing shows");
+  EXPECT_HOLDS(shortfall({}, large), "no input works");
 }
 
 TEST(VerifierTrace, NamesKernelsAsTheAnalyzerDoes) {

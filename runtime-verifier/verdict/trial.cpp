@@ -14,7 +14,8 @@ using Result = Comparison::Result;
 
 /// How often a reference is run before a difference from it counts.
 constexpr unsigned maxRepetitions = 6;
-constexpr unsigned maxRepetitionsOfHarness = 2;
+/// Where the difference is only a symptom, or a harness has repeated the launcher by itself.
+constexpr unsigned fewRepetitions = 2;
 
 constexpr std::array<std::string_view, 6> reportOpenings = {
     " Invalid ",     " Out-of-range ", " Misaligned ", " Error: Race reported", " Warning: Race reported",
@@ -183,6 +184,9 @@ Results Trial::compare(const Experiment& reference, const Experiment& other, Res
     return &run(experiment);
   };
   const Echoes allowed = echoes(reference, other, withoutScratch);
+  const unsigned most = ofHarness()                          ? fewRepetitions
+                        : reference.version == other.version ? fewRepetitions + 1
+                                                             : maxRepetitions;
   std::vector<const Run*> references;
   Results results;
   do {
@@ -190,8 +194,7 @@ Results Trial::compare(const Experiment& reference, const Experiment& other, Res
     if (references.back()->ending.timedOut || run(other).ending.timedOut)
       return {{Result::Unclear, "a run was stopped at the time limit"}, {Result::Unclear, "not read"}};
     results = compareRuns(references, run(other), allowed);
-  } while (results.overall().result > enough &&
-           references.size() < (ofHarness() ? maxRepetitionsOfHarness : maxRepetitions));
+  } while (results.overall().result > enough && references.size() < most);
 
   // A difference that does not come again may be a rare one of the original's too.
   if (results.overall().different() && !compareRuns(references, *repeated(other, 1), allowed).overall().different())

@@ -1,0 +1,14 @@
+__global__ void sum(const float* table, float* sums, int columns) {
+  __shared__ float total;
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  atomicAdd(&total, table[blockIdx.x * columns + threadIdx.x]);
+  __syncthreads();
+  if (threadIdx.x == 0) sums[blockIdx.x] = total;
+}
+
+cudaError_t sumRows(const float* table, float* sums, int rows, int columns) {
+  if (rows <= 0 || columns <= 0) return cudaSuccess;
+  sum<<<rows, columns>>>(table, sums, columns);
+  return cudaGetLastError();
+}
