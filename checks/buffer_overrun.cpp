@@ -10,8 +10,7 @@ const std::vector<std::int64_t> kLargerSizes{3072, 768, 192, 48};
 /// A size that the launch does not depend on can be as large as the kernel needs.
 bool hasFreeSize(LaunchView& launch, const Access& access, const Room& room, const Assignment& example) {
   std::vector<TermId> used = launch.sizeInputs();
-  for (const TermId part : {access.guard, room.index})
-    std::ranges::copy(launch.inputsOf(part), std::back_inserter(used));
+  std::ranges::copy(launch.inputsOf(room.index), std::back_inserter(used));
   return std::ranges::any_of(example, [&](const auto& input) {
     if (std::ranges::count(used, input.first) != 0) return false;
     Assignment raised = example;

@@ -20,7 +20,9 @@ void check(HostContext& context) {
   cuda::HostView& host = context.host;
   for (WorkId id = 0; id < host.work.size(); ++id) {
     const cuda::Work& reader = host.work[id];
-    for (const WorkId earlier : reader.earlier) {
+    // The latest writer first: it is the one whose stream a fix should take.
+    for (auto next = reader.earlier.rbegin(); next != reader.earlier.rend(); ++next) {
+      const WorkId earlier = *next;
       const cuda::Work& writer = host.work[earlier];
       if (reader.isLaunch ? !context.isOpen(reader.site) : !writer.isLaunch || !context.isOpen(writer.site)) continue;
       const cuda::Coverage ordered =

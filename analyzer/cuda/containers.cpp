@@ -28,7 +28,7 @@ public:
       noteItemType(first);
       return accessor(first, field(held(), kShape), 0);
     }
-    if (isOneOf(name_, {"contiguous", "clone"})) return shapedLike(held());
+    if (isOneOf(name_, {"contiguous", "clone"})) return with(shapedLike(held()), "#copyOf", held());
     if (isOneOf(name_, {"new_empty", "new_zeros", "new_ones", "new_full"})) return shapedBy(1);
     // These are const, and yet change the shape.
     if (isOneOf(name_, {"resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "transpose_", "t_", "as_strided_"}))

@@ -12,6 +12,7 @@ using Kind = ir::Argument::Kind;
 
 constexpr unsigned kDeepestRecord = 4;
 constexpr std::uint64_t kLongestArray = 8;
+constexpr std::ptrdiff_t kMostFieldsBehindPointer = 32;
 constexpr std::size_t kMostArguments = 1000;
 
 clang::PrintingPolicy policyOf(const clang::ASTContext& context) {
@@ -52,12 +53,19 @@ public:
     if (type->isPointerType()) {
       const QualType item = type->getPointeeType();
       const clang::CXXRecordDecl* record = item->getAsCXXRecordDecl();
-      // A handle, or what lies too deep, stays null.
+      if (item.getUnqualifiedType().getAsString(policyOf(context_)) == "at::Tensor")
+        return push(Kind::Record) && add(item, members + "[0]", depth);
+      // A handle, what lies too deep and what cannot be made all stay null.
       if (item->isFunctionType()) return depth != 0;
       if (item->isPointerType()) return depth != 0 || item->getPointeeType()->isIncompleteType();
       if (record != nullptr && (!record->hasDefinition() || depth >= kDeepestRecord)) return true;
       if (record == nullptr || !holdsPointer(*record->getDefinition())) return push(Kind::Buffer);
-      return depth > 1 || (push(Kind::Record) && addFields(*record->getDefinition(), members + "->", depth + 2));
+      const auto fields = record->getDefinition()->fields();
+      if (depth != 0 && std::distance(fields.begin(), fields.end()) > kMostFieldsBehindPointer) return true;
+      const std::size_t before = form_.arguments.size();
+      if (depth <= 1 && !(push(Kind::Record) && addFields(*record->getDefinition(), members + "->", depth + 2)))
+        form_.arguments.resize(before);
+      return true;
     }
     const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
     if (record == nullptr || record->isLambda() || depth >= kDeepestRecord) return false;

@@ -101,6 +101,7 @@ public:
       if (use(file) == nullptr) return {};
       const auto known = std::ranges::find(parsed, file, &UnitSummary::file);
       units.push_back(unit(known != parsed.end() ? *known : UnitSummary{.file = file}));
+      if (known == parsed.end()) units.back()["flags"] = units.front()["flags"];
     }
     Json inputs = Json::array();
     for (const HarnessInput& input : harness.inputs) inputs.push_back({{"label", input.label}, {"rule", input.rule}});

@@ -80,7 +80,8 @@ private:
   [[nodiscard]] std::int64_t generousItems(const Row& row) const {
     const double needed = product(row, true);
     const double wished = std::min(64 * product(row, false), 1024 * needed);
-    return static_cast<std::int64_t>(std::clamp(wished, kLeastGenerousItems, std::max(kMostGenerousItems, 2 * needed)));
+    return static_cast<std::int64_t>(
+        std::clamp(wished, kLeastGenerousItems, std::clamp(2 * needed, kMostGenerousItems, 16 * kMostGenerousItems)));
   }
 
   [[nodiscard]] std::string variable(std::size_t parameter) const {

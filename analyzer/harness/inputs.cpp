@@ -139,12 +139,18 @@ public:
     Row wished = wishedRow(launcher_, 1);
     // What the witness leaves open stays small, as its own sizes may be large.
     for (std::int64_t& value : wished) value = std::min(value, kPlainSize);
-    for (const auto& launch : launcher_.launches)
-      if (auto row = nearest(launcher_, joined(conditionsOf(launcher_, *launch), pins), wished)) {
-        alignIfAllowed(*launch, pins, *row);
-        add(row, rule);
-        return addLargestThatWorks(*launch, *row);
-      }
+    for (const auto& launch : launcher_.launches) {
+      const Conditions path = conditionsOf(launcher_, *launch);
+      if (!launcher_.host.memory.prover.find(pins, path).found()) continue;
+      // It should break no limit but its own.
+      for (const TermId limit : accepted(launcher_, *launch))
+        if (launcher_.host.memory.prover.find({limit}, joined(path, pins)).found()) pins.push_back(limit);
+      auto row = nearest(launcher_, joined(path, pins), wished);
+      if (!row) return;
+      alignIfAllowed(*launch, pins, *row);
+      add(row, rule);
+      return addLargestThatWorks(*launch, *row);
+    }
   }
 
   void addConfiguration(cuda::SiteRef site, const Configuration& given) {

@@ -58,6 +58,7 @@ std::string Launcher::nameOf(std::size_t argument) const {
 
 std::string Launcher::pathOf(std::size_t argument) const {
   std::string members = form.arguments[argument].members;
+  if (form.arguments[argument].kind == Argument::Kind::Tensor && members == "[0]") members.clear();
   for (std::size_t at = members.find("->"); at != std::string::npos; at = members.find("->"))
     members.replace(at, 2, ".");
   return std::to_string(form.arguments[argument].parameter) + members;
@@ -80,8 +81,7 @@ std::string Launcher::pathOf(TermId term) const {
       return terms.integerOf(shape.b) == 0 && terms[term].type == Type::Other ? pathOf(inner.b) : "";
     return extended(shape.a, fmt::format("[{}]", *terms.integerOf(shape.b)));
   case Kind::With: // A contiguous copy of a tensor stands for it.
-    if (terms.keyName(shape.b) == "#shape" && terms[shape.c].kind == Kind::Select) return pathOf(terms[shape.c].a);
-    return pathOf(shape.a);
+    return pathOf(terms.keyName(shape.b) == "#copyOf" ? shape.c : shape.a);
   case Kind::Apply: {
     if (terms.keyName(shape.a) == "#accessor") return extended(shape.b, ".#items");
     const std::string_view function = inner.kind == Kind::Apply ? terms.keyName(inner.a) : "";

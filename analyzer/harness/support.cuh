@@ -9,6 +9,7 @@
 #include <cstring>
 #include <exception>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #ifdef WARPLINT_HARNESS_TENSORS
@@ -45,7 +46,12 @@ template <class T> T* makeBlank(std::false_type) { return static_cast<T*>(std::c
 template <class T> T& blank() { return *makeBlank<T>(std::is_default_constructible<T>()); }
 
 template <class T, class Value> void set(const T& place, Value value) { const_cast<T&>(place) = static_cast<T>(value); }
-template <class T> void pointToBlank(T* const& place) { set(place, &blank<std::remove_cv_t<T>>()); }
+// Only for decltype. A pointer may be __restrict__, which a reference to it would keep.
+template <class T> std::remove_cv_t<T>* unqualified(T* pointer);
+template <class Pointer> using Pointee = std::remove_pointer_t<decltype(unqualified(std::declval<Pointer>()))>;
+template <class Pointer> void pointToBlank(const Pointer& place) {
+  warplint_harness::set(place, &blank<Pointee<Pointer>>());
+}
 
 [[noreturn]] inline void leave(int status) {
   std::fflush(nullptr);
@@ -107,6 +113,7 @@ public:
     }
     seed_ = seed;
     copy(start_, given_.data(), given_.size());
+    otherGuard = otherGuard && layout.size.exact;
     zone_.assign(guard_, 0);
     for (std::size_t at = 0; at + wordBytes_ <= guard_; at += wordBytes_)
       putWord(&zone_[at], otherGuard ? 1 : 0, otherGuard ? 0x5A5A5A5B : 0xC3C3C3C2);
@@ -184,9 +191,9 @@ public:
     return stream_;
   }
 
-  template <class T> void buffer(T* const& place, const Layout& layout) {
-    using Item = std::conditional_t<std::is_void<T>::value, float, std::remove_cv_t<T>>;
-    set(place, add<Item>(layout).data());
+  template <class Pointer> void buffer(const Pointer& place, const Layout& layout) {
+    using Item = std::conditional_t<std::is_void<Pointee<Pointer>>::value, float, Pointee<Pointer>>;
+    warplint_harness::set(place, add<Item>(layout).data());
   }
 
 #ifdef WARPLINT_HARNESS_TENSORS
@@ -199,42 +206,48 @@ public:
     const Buffer& made = add<T>(layout);
     if (sizes.empty()) sizes.push_back(static_cast<std::int64_t>(made.items()));
     c10::cuda::setCurrentCUDAStream(c10::cuda::getStreamFromExternal(ownStream(), 0));
-    set(place, at::from_blob(made.data(), sizes,
-                             at::TensorOptions().dtype(c10::CppTypeToScalarType<T>::value).device(at::kCUDA, 0)));
+    const auto options = at::TensorOptions().dtype(c10::CppTypeToScalarType<T>::value).device(at::kCUDA, 0);
+    const_cast<at::Tensor&>(place) = at::from_blob(made.data(), sizes, options);
   }
 #endif
 
   /// Calls the launcher several times: to see what it writes, and what its results depend on.
   template <class Launcher> void exercise(Launcher launcher) {
-    const auto round = [&](unsigned seed, bool otherGuard, Buffer* disturbed) {
-      for (std::size_t i = 0; i < buffers_.size(); ++i) buffers_[i].fill(seed + 2 * (i % 32), otherGuard);
-      if (disturbed != nullptr) disturbed->disturbLastItem();
+    struct Round {
+      unsigned seed;
+      bool otherGuards;
+      Buffer* disturbed;
+    };
+    std::vector<Round> rounds = {{0, false, nullptr}, {0, true, nullptr}, {0, false, nullptr}};
+    for (Buffer& each : buffers_)
+      if (each.isJudged() && each.layout.use == Use::Read) rounds.push_back({0, false, &each});
+    rounds.push_back({1, false, nullptr});
+    if (isSet("WARPLINT_HARNESS_NO_GUARDS")) rounds.resize(1);
+
+    std::vector<Buffer::Bytes> first;
+    std::vector<bool> differs;
+    // One place calls the launcher, as the verifier knows a launch by its call stack.
+    for (const Round& round : rounds) {
+      for (std::size_t i = 0; i < buffers_.size(); ++i) buffers_[i].fill(round.seed + 2 * (i % 32), round.otherGuards);
+      if (round.disturbed != nullptr) round.disturbed->disturbLastItem();
       require(cudaDeviceSynchronize());
       returned_.clear();
       call(launcher, std::is_void<decltype(launcher())>());
-      // Where the verifier asks whether the launcher reports a failure, this must not do it in its place.
-      if (!isSet("WARPLINT_HARNESS_NO_CHECK")) expectSuccess(cudaGetLastError(), "a launch gives");
-      const cudaError_t status = cudaDeviceSynchronize();
-      if (status != cudaSuccess && isSet("WARPLINT_HARNESS_NO_CHECK")) leave(0);
-      expectSuccess(status, "a kernel faults with");
-      return collect(disturbed);
-    };
-    const std::vector<Buffer::Bytes> first = round(0, false, nullptr);
-    if (isSet("WARPLINT_HARNESS_NO_GUARDS")) return;
-    const bool steady = round(0, false, nullptr) == first;
-    if (round(0, true, nullptr) != first && steady) fail("the results depend on memory outside the buffers", "");
-    std::vector<bool> lastItemCounts(buffers_.size());
-    for (std::size_t i = 0; i < buffers_.size(); ++i)
-      if (buffers_[i].isJudged() && buffers_[i].layout.use == Use::Read)
-        lastItemCounts[i] = round(0, false, &buffers_[i]) != first && steady;
-    round(1, false, nullptr);
+      await();
+      const std::vector<Buffer::Bytes> results = collect(round.disturbed);
+      if (differs.empty()) first = results;
+      differs.push_back(results != first);
+    }
+    if (rounds.size() == 1) return;
+    const bool steady = !differs[2];
+    if (steady && differs[1]) fail("the results depend on memory outside the buffers", "");
 
-    for (std::size_t i = 0; i < buffers_.size(); ++i) {
-      const Buffer& each = buffers_[i];
+    std::size_t nextDisturbed = 3;
+    for (const Buffer& each : buffers_) {
       if (!each.isJudged()) continue;
       std::printf("buffer %s of %zu: ", each.layout.name, each.items());
       if (each.layout.use == Use::Read)
-        std::puts(lastItemCounts[i] ? "read to its end" : "its last item changes no result");
+        std::puts(differs[nextDisturbed++] && steady ? "read to its end" : "its last item changes no result");
       else if (each.changedItems() == each.items())
         std::puts("written throughout");
       else
@@ -259,6 +272,15 @@ private:
     const std::size_t natural = std::is_class<Item>::value ? std::min<std::size_t>(alignof(Item), 4) : sizeof(Item);
     buffers_.emplace_back(chosen, sizeof(Item), word, std::min<std::size_t>(natural, word == Word::Float ? 4 : 8));
     return buffers_.back();
+  }
+
+  static void await() {
+    // Where the verifier asks whether the launcher reports a failure, this must not do it in its place.
+    const bool checks = !isSet("WARPLINT_HARNESS_NO_CHECK");
+    if (checks) expectSuccess(cudaGetLastError(), "a launch gives");
+    const cudaError_t status = cudaDeviceSynchronize();
+    if (status != cudaSuccess && !checks) leave(0);
+    expectSuccess(status, "a kernel faults with");
   }
 
   template <class Launcher> void call(Launcher& launcher, std::true_type) { launcher(); }

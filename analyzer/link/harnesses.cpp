@@ -47,6 +47,7 @@ std::vector<Harness> Exploration::harnesses(const std::vector<checks::Launch>& l
   linker_.completeFrom(entries);
 
   std::vector<Harness> made(tasks.size());
+  std::vector<std::set<std::string>> undefined(tasks.size());
   runInParallel(tasks.size(), jobs_, [&](std::size_t i) {
     const auto& [launcher, sites] = tasks[i];
     const auto host = cuda::runHost(linker_.program(), settings_, {launcher, cuda::RunMode::Own, launcher.unit});
@@ -60,7 +61,18 @@ std::vector<Harness> Exploration::harnesses(const std::vector<checks::Launch>& l
         if (k < kConfigurationsOfCallers) aims.configurations.emplace_back(site, launch->configurations[k]);
     }
     made[i] = harness::generate(*host, aims);
+    for (const FunctionRef each : host->entered)
+      for (const std::uint32_t index : each.outline().calls)
+        if (const FunctionRef callee{each.unit, index};
+            callee->provenance == ir::Provenance::Project && !linker_.program().resolve(callee).hasBody())
+          undefined[i].insert(callee->name);
   });
+  // The analysis had no need of these functions, but the linker has.
+  for (std::size_t i = 0; i < made.size(); ++i)
+    for (const std::string& name : undefined[i])
+      if (const std::vector<Definition> found = codebase_.unitsDefining(name);
+          found.size() == 1 && std::ranges::count(made[i].units, found[0].unit) == 0)
+        made[i].units.push_back(found[0].unit);
   return made;
 }
 

@@ -38,40 +38,73 @@ bool addLibraries(const std::string& complaints, std::vector<std::string>& link)
   return link.size() > size;
 }
 
-Ending attempt(const Toolkit& toolkit, const Program& program, const BuildRequest& request, bool relocatable) {
-  std::vector<std::string> common = {toolkit.nvcc};
-  const std::string own = environmentVariable("NVCC_APPEND_FLAGS") + environmentVariable("NVCC_PREPEND_FLAGS");
-  if (!contains(own, "-arch") && !contains(own, "-gencode"))
-    common.push_back(text("-arch=sm_{}", request.architecture));
-  if (relocatable) common.emplace_back("-rdc=true");
-
-  std::vector<std::string> link = common;
-  link.insert(link.end(), {"-o", request.output});
-  for (const Unit& unit : program.units) {
-    std::vector<std::string> compile = common;
-    compile.insert(compile.end(), {"-lineinfo", "--extended-lambda", "--expt-relaxed-constexpr"});
-    for (const std::string& flag : unit.flags)
-      if (!flag.starts_with("-std=") || program.harness == nullptr || flag.ends_with("20"))
-        compile.push_back(replaceAll(flag, rootVariable, "."));
-    compile.insert(compile.end(), request.compileFlags.begin(), request.compileFlags.end());
-    // What the launcher does not call may need files that are not built.
-    if (program.harness != nullptr) compile.emplace_back("-Xcompiler=-O1,-ffunction-sections,-fdata-sections");
-    const bool generated = program.harness != nullptr && &unit == program.units.data();
-    const std::string file = generated ? std::string(harnessName) : unit.file;
-    link.push_back(text("{}.{}.o", request.output.string(), link.size()));
-    compile.insert(compile.end(), {"-I" + (request.original / unit.file).parent_path().string(), "-c",
-                                   file.starts_with('-') ? "./" + file : file, "-o", link.back()});
-    if (Ending compiled = execute({compile, request.tree, request.environment}); !compiled.succeeded()) return compiled;
+class Builder {
+public:
+  Builder(const Toolkit& toolkit, const Program& program, const BuildRequest& request, bool relocatable)
+      : program_(program), request_(request), common_{toolkit.nvcc} {
+    const std::string own = environmentVariable("NVCC_APPEND_FLAGS") + environmentVariable("NVCC_PREPEND_FLAGS");
+    if (!contains(own, "-arch") && !contains(own, "-gencode"))
+      common_.push_back(text("-arch=sm_{}", request.architecture));
+    if (relocatable) common_.emplace_back("-rdc=true");
   }
-  link.insert(link.end(), request.linkFlags.begin(), request.linkFlags.end());
-  if (program.harness != nullptr) link.emplace_back("-Xlinker=--gc-sections");
-  Ending linked = execute({link, request.tree, request.environment});
-  if (!linked.succeeded() && addLibraries(linked.err, link))
-    linked = execute({link, request.tree, request.environment});
-  if (linked.succeeded() || program.harness == nullptr) return linked;
-  // What is still missing is mostly called only on a failure, and the harness then crashes.
-  link.insert(link.end(), {"-Xlinker=--unresolved-symbols=ignore-all", "-Xcompiler=-no-pie"});
-  return execute({link, request.tree, request.environment}).succeeded() ? Ending() : linked;
+
+  Ending buildProgram() {
+    for (const Unit& unit : program_.units)
+      if (Ending compiled = compile(unit, unit.file); !compiled.succeeded()) return compiled;
+    return link();
+  }
+
+  /// Other units are compiled only if the launcher needs them, and may fail to.
+  Ending buildHarness() {
+    if (Ending compiled = compile(program_.units[0], std::string(harnessName)); !compiled.succeeded()) return compiled;
+    libraries_.emplace_back("-Xlinker=--gc-sections");
+    Ending linked = link();
+    for (std::size_t i = 1; i < program_.units.size() && !linked.succeeded(); ++i) {
+      Ending compiled = compile(program_.units[i], program_.units[i].file);
+      linked = compiled.succeeded() ? link() : std::move(compiled);
+    }
+    if (linked.succeeded()) return linked;
+    // What is still missing is mostly called only on a failure, and the harness then crashes.
+    libraries_.insert(libraries_.end(), {"-Xlinker=--unresolved-symbols=ignore-all", "-Xcompiler=-no-pie"});
+    return link().succeeded() ? Ending() : linked;
+  }
+
+private:
+  Ending compile(const Unit& unit, const std::string& file) {
+    std::vector<std::string> words = common_;
+    words.insert(words.end(), {"-lineinfo", "--extended-lambda", "--expt-relaxed-constexpr"});
+    // A harness takes C++17 at least, which is nvcc's default.
+    for (const std::string& flag : unit.flags)
+      if (!flag.starts_with("-std=") || program_.harness == nullptr || flag.ends_with("20"))
+        words.push_back(replaceAll(flag, rootVariable, "."));
+    words.insert(words.end(), request_.compileFlags.begin(), request_.compileFlags.end());
+    if (program_.harness != nullptr) words.emplace_back("-Xcompiler=-O1,-ffunction-sections,-fdata-sections");
+    const std::string object = text("{}.{}.o", request_.output.string(), objects_.size());
+    words.insert(words.end(), {"-I" + (request_.original / unit.file).parent_path().string(), "-c",
+                               file.starts_with('-') ? "./" + file : file, "-o", object});
+    Ending compiled = execute({words, request_.tree, request_.environment});
+    if (compiled.succeeded()) objects_.push_back(object);
+    return compiled;
+  }
+
+  Ending link() {
+    std::vector<std::string> words = common_;
+    words.insert(words.end(), {"-o", request_.output});
+    for (const auto* part : {&objects_, &libraries_}) words.insert(words.end(), part->begin(), part->end());
+    const Ending linked = execute({words, request_.tree, request_.environment});
+    return !linked.succeeded() && addLibraries(linked.err, libraries_) ? link() : linked;
+  }
+
+  const Program& program_;
+  const BuildRequest& request_;
+  std::vector<std::string> common_;
+  std::vector<std::string> objects_;
+  std::vector<std::string> libraries_ = request_.linkFlags;
+};
+
+Ending attempt(const Toolkit& toolkit, const Program& program, const BuildRequest& request, bool relocatable) {
+  Builder builder(toolkit, program, request, relocatable);
+  return program.harness != nullptr ? builder.buildHarness() : builder.buildProgram();
 }
 
 } // namespace

@@ -50,8 +50,9 @@ std::string SiteResolver::resolve(std::string_view trace, const fs::path& tree) 
     std::vector<Place> calls;
     for (const Address& address : stack) calls.insert(calls.end(), places_[address].begin(), places_[address].end());
     // <<<>>> calls a host function that stands at the kernel's own lines, and that one calls a stub.
-    const auto stub = std::find_if(calls.rbegin(), calls.rend(),
-                                   [](const Place& place) { return contains(place.function, "__device_stub"); });
+    const auto stub = std::find_if(calls.rbegin(), calls.rend(), [](const Place& place) {
+      return contains(place.function, "__device_stub") || place.file.string().ends_with(".stub.c");
+    });
     if (stub != calls.rend()) calls.erase(calls.begin(), stub.base() + (stub == calls.rbegin() ? 0 : 1));
     for (const Place& call : calls) {
       std::error_code ignored;

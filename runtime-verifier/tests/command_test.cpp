@@ -146,7 +146,8 @@ TEST_F(VerifierWithToolkit, KeepsAHarnessThatNvccBuildsAloneAndReplacesNoOtherFi
     GTEST_SKIP() << "warplint is not installed";
   const Folder folder{
       {".git/HEAD", ""},
-      {"include/cells.h", "#pragma once\nstruct Cells { const float* in; int2* out; void* spare; int n; bool on; };\n"},
+      {"include/cells.h",
+       "#pragma once\nstruct Cells { const float* __restrict__ in; int2* out; void* spare; int n; bool on; };\n"},
       {"src/k.cuh", "#include \"cells.h\"\n__global__ void k(Cells c) {\n"
                     "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < c.n) c.out[i].x = c.in[i];\n}\n"},
       {"src/a.cu",

@@ -75,8 +75,20 @@ Evidence badBlock(const Question& question, Predicate isBad, const std::string& 
   return evidence.conclude(Outcome::Confirmed, text("no block {} any more", property));
 }
 
-/// The old kernel, with enough blocks to reach as far as the fixed launches do.
-Reference widenedOriginal(const Focus& focus) {
+/// The old kernels, with enough blocks to reach as far as the fixed launches do. Launches that grew alike count too, as
+/// one may work on what another leaves.
+Reference widenedOriginal(const Question& question) {
+  const Focus& focus = question.focus;
+  Origins origins = focus.before;
+  for (const Site& site : question.trial.sites()) {
+    const Focus other = question.trial.focus(std::set{site});
+    const auto same = [](const Launch* first, const Launch* second) {
+      return first->grid == second->grid && first->block == second->block;
+    };
+    if (!other.old.empty() && !other.now.empty() && !same(other.old[0], other.now[0]) &&
+        same(other.old[0], focus.old[0]) && same(other.now[0], focus.now[0]))
+      origins.insert(other.before.begin(), other.before.end());
+  }
   Dim extra;
   for (std::size_t i = 0; i < std::min(focus.old.size(), focus.now.size()); ++i)
     for (const auto axis : axes) {
@@ -88,7 +100,7 @@ Reference widenedOriginal(const Focus& focus) {
   // A kernel that strides now reaches any distance.
   constexpr std::uint64_t manyBlocks = 1 << 16;
   if (extra == Dim()) extra.x = manyBlocks;
-  return {{"before", Mode::Widen, focus.before, extra}, "the original with more blocks"};
+  return {{"before", Mode::Widen, origins, extra}, "the original with more blocks"};
 }
 
 /// The kernels that were refused and no longer are, each run over its old index space.
@@ -169,7 +181,8 @@ Evidence refusedLaunch(const Question& question) {
   evidence.rows.push_back({"status", refusal, faulted != nullptr ? statusName(faulted->fault) : "accepted, completes"});
   if (faulted != nullptr) return evidence.conclude(Outcome::Refuted, "the launch is accepted, but its kernel faults");
   evidence.conclude(Outcome::Confirmed, "the launch was refused, and is accepted and completes now");
-  checkNewResults(question, old->threads() == 0 ? widenedOriginal(focus) : originalInPieces(question.trial), evidence);
+  checkNewResults(question, old->threads() == 0 ? widenedOriginal(question) : originalInPieces(question.trial),
+                  evidence);
   if (old->threads() == 0) checkCoverage(question, grownAxes(*old, now), evidence);
   return evidence;
 }
@@ -253,7 +266,7 @@ Evidence missingAxis(const Question& question) {
     }
   if (effectOfFix(question.trial).same()) return evidence.notShown("the results are the same with either shape");
   evidence.conclude(Outcome::Confirmed, "the launch has the axes that the kernel uses, and that changes its results");
-  checkNewResults(question, widenedOriginal(focus), evidence);
+  checkNewResults(question, widenedOriginal(question), evidence);
   if (evidence.byReference) checkCoverage(question, grownAxes(old, now), evidence);
   return evidence;
 }
@@ -281,7 +294,7 @@ Evidence truncatedGrid(const Question& question) {
   if (after.different()) return evidence.remains("with one more block, " + after.detail);
   if (!before.different() || !after.same()) return evidence.notComparable((after.same() ? before : after).detail);
   evidence.conclude(Outcome::Confirmed, "the grid left elements over, and covers them now");
-  checkNewResults(question, widenedOriginal(focus), evidence);
+  checkNewResults(question, widenedOriginal(question), evidence);
   return evidence;
 }
 

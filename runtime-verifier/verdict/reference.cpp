@@ -42,8 +42,11 @@ std::string flawIn(const Run& run, const Reference& reference) {
 }
 
 /// Equal results say nothing of a launch that leaves no mark on them.
-bool leavesMark(const Question& question) {
+bool leavesMark(const Question& question, const Reference& reference) {
   Trial& trial = question.trial;
+  if (reference.experiment.mode == Mode::Widen && trial.before().ending.succeeded() &&
+      !trial.agree({"before", Mode::Serial}, reference.experiment))
+    return true;
   const Experiment fixed{trial.version(), Mode::Serial};
   if (firstWhere(question.focus.old, isRefused) != nullptr && trial.before().ending.succeeded())
     return question.focus.now.size() < question.focus.old.size() || !trial.agree({"before", Mode::Serial}, fixed);
@@ -102,7 +105,7 @@ void checkNewResults(const Question& question, const std::optional<Reference>& r
     if (comparison.same() && !referencePasses && !passes(trial.run(fixed)) &&
         std::ranges::none_of(trial.run(fixed).launches, fails))
       return (void)evidence.notComparable("the program still says that it fails");
-    if (comparison.same() && leavesMark(question)) return;
+    if (comparison.same() && leavesMark(question, *reference)) return;
     if (comparison.different() && reference->exact)
       return (void)evidence.conclude(Outcome::Refuted,
                                      text("the results are not those of {}; {}", reference->name, comparison.detail));

@@ -87,6 +87,7 @@ TEST(Harness, FillsStructsStreamsAndTensors) {
     __global__ void k(const long* rows, float* out) { out[blockIdx.x] = rows[blockIdx.x]; }
     void run(at::Tensor rows, at::Tensor out) {
       TORCH_CHECK(out.dim() == 2);
+      k<<<1, 1>>>(at::empty_like(out).data_ptr<long>(), out.data_ptr<float>());
       k<<<rows.size(0), 1>>>(rows.contiguous().data_ptr<long>(), out.data_ptr<float>());
     })");
   EXPECT_THAT(tensors, HasSubstr("tensor<long>(wh1_rows, {whBench[0]},"));
