@@ -158,7 +158,8 @@ private:
     return trial;
   }
 
-  /// Rejects at least one fix of the batch. Each harmed file is first tried alone, with the fixes that edit it.
+  /// Rejects at least one fix of the batch. Each harmed file is first tried alone, with the fixes that edit it and
+  /// then with all, since a lint of the whole tree for each half would take long.
   void blame(const Harm& harm) {
     const std::size_t rejectedBefore = rejected_.size();
     for (const auto& [file, reason] : harm) {
@@ -167,10 +168,14 @@ private:
         if (std::ranges::any_of(fixOf(i).edits,
                                 [&, &harmed = file](const Edit& edit) { return edit.range.file == harmed; }))
           suspects.push_back(i);
-      if (suspects.empty()) continue;
       const std::vector<std::string> files = request_.lintSome ? std::vector{file} : std::vector<std::string>{};
-      Batch harmless;
-      sift({files, files.empty() ? report_ : request_.lintSome(sources_, files)}, harmless, suspects, {});
+      const Report before = files.empty() ? report_ : request_.lintSome(sources_, files);
+      const std::size_t rejectedEarlier = rejected_.size();
+      for (Batch tried : {suspects, files.empty() ? Batch{} : batch_}) {
+        std::erase_if(tried, [&](std::size_t i) { return rejected_.contains(i); });
+        if (Batch harmless; !tried.empty() && rejected_.size() == rejectedEarlier)
+          sift({files, before}, harmless, tried, {});
+      }
     }
     Batch harmless;
     if (rejected_.size() == rejectedBefore) sift({{}, report_}, harmless, batch_, harm);
