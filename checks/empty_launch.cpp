@@ -18,9 +18,10 @@ bool isForEmptyInput(LaunchView& launch, TermId size) {
   Terms& terms = launch.terms;
   const std::vector<TermId> atoms = launch.host.memory.prover.atomsOf(size);
   return dependsOnInput(terms, terms.plain(size)) && std::ranges::any_of(launch.reached, [&](TermId each) {
-    const Term test = terms[each];
-    return test.kind == Kind::Equal && terms.integerOf(test.b) == 0 && std::ranges::count(atoms, terms.bare(test.a)) != 0;
-  });
+           const Term test = terms[each];
+           return test.kind == Kind::Equal && terms.integerOf(test.b) == 0 &&
+                  std::ranges::count(atoms, terms.bare(test.a)) != 0;
+         });
 }
 
 void check(LaunchContext& context) {

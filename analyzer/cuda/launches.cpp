@@ -130,7 +130,8 @@ void HostModel::noteSurroundings(Execution& execution, const CallSite& call) {
   // A variable that holds the default stream is its setter's choice.
   const ir::Node* stream = &call.unit.nodes[call.unit.childrenOf(call.node)[4]];
   while (stream->op == ir::Op::Cast) stream = &call.unit.nodes[call.unit.childrenOf(*stream)[0]];
-  execution.onDefaultStream = stream->op != ir::Op::Load && stream->op != ir::Op::Call && terms_.integerOf(call.arguments[4]) == 0 &&
+  execution.onDefaultStream = stream->op != ir::Op::Load && stream->op != ir::Op::Call &&
+                              terms_.integerOf(call.arguments[4]) == 0 &&
                               static_cast<LaunchForm>(call.node.detail) != LaunchForm::GraphNode;
   execution.deviceChosen = queues_.isDeviceChosen(state());
   for (const auto& [function, locals, site] : interpreter_.frames()) {

@@ -43,6 +43,7 @@ public:
   [[nodiscard]] std::string code(const std::vector<Sample>& samples) const {
     std::string text = "int main(int argc, char** argv) {\n  namespace wh = warplint_harness;\n";
     std::vector<std::string> columns;
+    columns.reserve(launcher_.slots.size() + 1);
     for (const Slot& slot : launcher_.slots) columns.push_back(slot.name);
     columns.emplace_back("the items of a generous buffer");
     text += fmt::format("  // Each input gives {}.\n  return wh::run(argc, argv, {{\n", fmt::join(columns, ", "));

@@ -423,6 +423,7 @@ void Exploration::judgeLaunchersAlone() {
         wanted[{launcher, RunMode::Own, launcher.unit}].insert(site);
   }
   std::vector<RunRequest> requests;
+  requests.reserve(wanted.size());
   for (const auto& [request, sites] : wanted) requests.push_back(request);
   std::ranges::sort(requests, InOrder{}, &RunRequest::entry);
   runAll(requests);

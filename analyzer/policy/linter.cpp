@@ -131,10 +131,12 @@ bool Linter::isOurs(const std::string& file) {
     if (project::isFolder(resolve(path))) starts.push_back(resolve(path));
   if (std::ranges::any_of(starts, [&](const std::string& start) { return project::isWithin(start, repository); }))
     return true;
-  for (std::string_view outer = repository; outer != "/";)
-    if (isRepository(outer = project::folderOf(outer)) &&
+  for (std::string_view outer = repository; outer != "/";) {
+    outer = project::folderOf(outer);
+    if (isRepository(outer) &&
         std::ranges::any_of(starts, [&](const std::string& start) { return project::isWithin(start, outer); }))
       return false;
+  }
   return true;
 }
 

@@ -89,7 +89,8 @@ TermId Interpreter::load(const ir::Node& node) {
     return name(value, {&unit(), node.span, Origin::Role::Text, "]"});
   if (value != term.plain) return value;
   const bool filledIn = source.op == Op::Local && term.kind == Kind::Select && ir::isInteger(node.type);
-  return source.op == Op::Global || filledIn ? name(value, memory_.object(memory_.place(address).object).origin) : value;
+  return source.op == Op::Global || filledIn ? name(value, memory_.object(memory_.place(address).object).origin)
+                                             : value;
 }
 
 void Interpreter::store(TermId address, TermId value, const ir::Node& node) {
@@ -104,8 +105,10 @@ void Interpreter::store(TermId address, TermId value, const ir::Node& node) {
     if (origin.name.empty() && !place.steps.empty()) origin = {&unit(), node.span, Origin::Role::Text, "the field"};
     const Term last = terms_[place.steps.size() == 1 ? place.steps.back() : kNoTerm];
     // A field that gets an input is named with its record, as in "image.rows".
-    if (last.kind == Kind::FieldOf && !concurrent_ && !object.origin.name.empty() && isAtom(terms_[terms_.bare(value)].kind) && ir::isInteger(terms_[value].type))
-      value = terms_.select(name(terms_.with(terms_.make({.kind = Kind::Zero}), last.b, value), origin), last.b, Type::Other);
+    if (last.kind == Kind::FieldOf && !concurrent_ && !object.origin.name.empty() &&
+        isAtom(terms_[terms_.bare(value)].kind) && ir::isInteger(terms_[value].type))
+      value = terms_.select(name(terms_.with(terms_.make({.kind = Kind::Zero}), last.b, value), origin), last.b,
+                            Type::Other);
     else
       value = name(value, origin);
   }

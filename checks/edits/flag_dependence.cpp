@@ -41,7 +41,8 @@ public:
     for (std::size_t read = 0; !work_.empty();) {
       const Words words = work_.back();
       work_.pop_back();
-      if ((read += words.size()) > kMostWords) return true;
+      read += words.size();
+      if (read > kMostWords) return true;
       for (const Word& word : words)
         if (word.branch != words.front().branch || (word.isName && seen_.insert(word.text).second && varies(word.text)))
           return true;

@@ -54,7 +54,7 @@ std::string_view RuntimeNames::meaningOf(std::string_view name) const {
 }
 
 std::optional<std::string> RuntimeNames::spell(std::string_view meaning, std::uint32_t offset) const {
-  const std::string cuda = "cuda" + std::string(meaning);
+  std::string cuda = "cuda" + std::string(meaning);
   if (aliasUses_ > cudaUses_ + hipUses_ || (portable_ && cudaUses_ + hipUses_ == 0))
     for (const auto& [alias, meant] : aliases_)
       if (meant == meaning && text_.isDefinedAt(alias, offset)) return std::string(alias);

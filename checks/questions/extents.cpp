@@ -55,7 +55,8 @@ std::vector<Room> roomsOf(LaunchView& launch, const Access& access) {
 std::optional<Overrun> findOverrun(LaunchView& launch, const Access& access, const Room& room) {
   Terms& terms = launch.terms;
   const std::int64_t length = launch.numberOf(room.length).value_or(0);
-  if (length <= 0 || launch.numberOf(terms.exact(room.length)) != length || launch.hasInputs(room.index)) return std::nullopt;
+  if (length <= 0 || launch.numberOf(terms.exact(room.length)) != length || launch.hasInputs(room.index))
+    return std::nullopt;
   const TermId index = terms.exact(launch.bind(room.index));
   for (const bool before : {false, true}) {
     if (before && !room.hasStart) break;

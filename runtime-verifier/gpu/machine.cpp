@@ -1,8 +1,10 @@
 #include "gpu/machine.h"
 
 #include "base/text.h"
+#include "plan/fingerprint.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <array>
 
@@ -35,6 +37,17 @@ fs::path findFile(const std::vector<fs::path>& roots, std::initializer_list<cons
   return {};
 }
 
+/// Where a tracer that was compiled from these sources with this toolkit is kept; empty if there is no home for it.
+fs::path keptTracer(const Toolkit& toolkit) {
+  const fs::path chosen = environmentVariable("XDG_CACHE_HOME");
+  const fs::path cache = chosen.is_absolute() ? chosen : fs::path(environmentVariable("HOME")) / ".cache";
+  std::array<char, 256> host{}; // A home may be shared by machines with other C libraries.
+  gethostname(host.data(), host.size() - 1);
+  std::string key = text("{} {} {}", host.data(), toolkit.about, fs::canonical(toolkit.cuptiLibrary).string());
+  for (const EmbeddedFile& file : tracerSources()) key += file.text;
+  return cache.is_absolute() ? cache / "warplint-verify" / (fingerprint(key) + ".so") : fs::path();
+}
+
 } // namespace
 
 Gpu findGpu() {
@@ -63,9 +76,9 @@ Toolkit findToolkit() {
   Toolkit toolkit;
   toolkit.nvcc = findNvcc();
   if (toolkit.nvcc.empty()) throw Error("cannot find nvcc; install the CUDA toolkit, or set CUDA_HOME");
-  const std::string about = execute({{toolkit.nvcc, "--version"}, {}, {}}).out;
-  if (const std::size_t at = about.find("release "); at != std::string::npos)
-    toolkit.cudaRelease = static_cast<int>(toNumber(about.substr(at + 8)));
+  toolkit.about = execute({{toolkit.nvcc, "--version"}, {}, {}}).out;
+  if (const std::size_t at = toolkit.about.find("release "); at != std::string::npos)
+    toolkit.cudaRelease = static_cast<int>(toNumber(toolkit.about.substr(at + 8)));
   toolkit.addr2line = findProgram("addr2line");
   if (toolkit.addr2line.empty()) throw Error("cannot find addr2line; install binutils");
   toolkit.sanitizer = findProgram("compute-sanitizer", toolkit.nvcc.parent_path());
@@ -90,6 +103,9 @@ fs::path buildTracer(const Toolkit& toolkit, const fs::path& folder) {
   fs::create_directories(folder);
   for (const EmbeddedFile& file : tracerSources()) writeFile(folder / file.name, file.text);
   fs::path library = folder / "warplint-tracer.so";
+  const fs::path kept = keptTracer(toolkit);
+  std::error_code error;
+  if (!kept.empty() && fs::copy_file(kept, library, error)) return library;
   const std::string cupti = toolkit.cuptiLibrary.parent_path();
   const Ending built =
       execute({{toolkit.nvcc, "-std=c++17", "-shared", "-Xcompiler=-fPIC", "-Xlinker=--version-script=exports.map",
@@ -100,6 +116,11 @@ fs::path buildTracer(const Toolkit& toolkit, const fs::path& folder) {
                {{"NVCC_APPEND_FLAGS", ""}}});
   if (!built.succeeded())
     throw Error(text("cannot build the tracer, which needs CUDA 12 or later:\n{}", excerpt(built.out + built.err)));
+  if (kept.empty()) return library;
+  const fs::path partial = text("{}.{}", kept.string(), getpid());
+  fs::create_directories(kept.parent_path(), error);
+  if (fs::copy_file(library, partial, error)) fs::rename(partial, kept, error);
+  fs::remove(partial, error);
   return library;
 }
 

@@ -19,6 +19,7 @@ Gpu findGpu();
 
 struct Toolkit {
   fs::path nvcc;
+  std::string about;   ///< What it says of its version.
   int cudaRelease = 0; ///< 0 if nvcc does not say.
   fs::path addr2line;
   fs::path cuptiHeaders;
@@ -37,7 +38,7 @@ struct EmbeddedFile {
 /// The files of tracer/, which the build copies into the program.
 std::span<const EmbeddedFile> tracerSources();
 
-/// Writes the sources into `folder`, and compiles them. Returns the library.
+/// Writes the sources into `folder`, and compiles them unless the cache has that done. Returns the library.
 fs::path buildTracer(const Toolkit& toolkit, const fs::path& folder);
 
 } // namespace warplint::verify

@@ -27,7 +27,10 @@ public:
       outermost = (outermost + 1) / 2;
     }
     double count = 1;
-    for (std::size_t axis = 0; axis < steps_.size(); ++axis) count *= 1 + ((sizes_[axis] - 1) / steps_[axis]);
+    for (std::size_t axis = 0; axis < steps_.size(); ++axis) {
+      const unsigned along = 1 + ((sizes_[axis] - 1) / steps_[axis]);
+      count *= along;
+    }
     splitsBlocks_ = !std::equal(steps_.begin(), steps_.begin() + 3, sizes_.begin());
     const bool shares = whole_.sharedMemBytes + attributeOf(function_, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) != 0;
     if (count > mostPieces || whole_.numAttrs != 0 || (splitsBlocks_ && (shares || !maySplitBlocks))) return false;

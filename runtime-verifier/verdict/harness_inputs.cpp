@@ -59,6 +59,10 @@ public:
 private:
   static const Run& serial(Input& input, const std::string& version) { return input.runs.get({version, Mode::Serial}); }
 
+  static bool leavesItems(Input& input, const std::string& version) {
+    return contains(serial(input, version).ending.out, "left as they were");
+  }
+
   void classify(Input& input) {
     const Run& old = serial(input, "before");
     const Run& now = serial(input, version_);
@@ -86,6 +90,12 @@ private:
     std::set<Trouble> mended;
     for (const Input& input : inputs_)
       if (input.usable && input.after == Trouble::None && input.before != Trouble::None) mended.insert(input.before);
+    // A fix that gives threads to items that had none must do so for every size.
+    const bool mendsCoverage = std::ranges::any_of(inputs_, [&](Input& input) {
+      return input.usable && input.after == Trouble::None && !leavesItems(input, version_) &&
+             (input.before == Trouble::EmptyLaunch || leavesItems(input, "before")) &&
+             !serial(input, version_).launches.empty();
+    });
     std::vector<Input*> chosen;
     const auto take = [&](const auto& wanted, std::size_t most) {
       for (Input& input : inputs_)
@@ -107,7 +117,8 @@ private:
           input.after == Trouble::None && baseline_.shortfallOf(serial(input, version_)).empty() &&
           (input.before != Trouble::None || !baseline_.shortfallOf(serial(input, "before")).empty());
       const bool otherDefect = input.after != Trouble::None && !stillFails(input);
-      input.needsExplaining = input.usable && (stillFails(input) || (!input.agrees && !mendedVisibly && !otherDefect));
+      input.needsExplaining = input.usable && (stillFails(input) || (!input.agrees && !mendedVisibly && !otherDefect) ||
+                                               (mendsCoverage && leavesItems(input, version_)));
     }
     take(stillFails, 1);
     take([&](const Input& input) { return input.needsExplaining; }, inputs_.size());
@@ -155,7 +166,9 @@ private:
       std::erase_if(judgement_.verdicts, isAbsent);
     for (Verdict& verdict : judgement_.verdicts) {
       if (verdict.evidence.outcome != Outcome::Confirmed) continue;
-      if (!unexplained.empty()) verdict.evidence.notComparable(text("with {}, they change as well", unexplained));
+      if (!unexplained.empty())
+        verdict.evidence.conclude(Outcome::Inconclusive,
+                                  text("with {}, it is left open whether the results are right", unexplained));
       verdict.evidence.rows.push_back({"inputs", "",
                                        text("{} tried; the same results on the {} that worked before",
                                             std::ranges::count_if(inputs_, &Input::usable), baseline_.outputs.size())});
@@ -199,12 +212,9 @@ private:
         return origin.second.site.line >= subject.firstLine && origin.second.site.line <= subject.lastLine;
       });
     };
-    const auto promise = [&](Input* input) {
-      return std::tuple(input->usable, holdsLaunch(*input), input->given.rule == subject.rule);
-    };
-    std::vector<Input*> order;
-    for (Input& input : inputs_) order.push_back(&input);
-    Input& input = **std::ranges::max_element(order, {}, promise);
+    Input& input = *std::ranges::max_element(inputs_, {}, [&](Input& each) {
+      return std::tuple(each.usable, holdsLaunch(each), each.given.rule == subject.rule);
+    });
     Verdict verdict = reproduce(subject, input.runs);
     // Buffers that are wrong for every input are the harness's fault, and not the launcher's.
     const bool anyWorks =

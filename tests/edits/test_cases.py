@@ -15,9 +15,13 @@ from pathlib import Path
 
 WARPLINT = os.environ["WARPLINT"]
 CASES = sorted((Path(__file__).parents[2] / "test-inputs/edits").iterdir())
-DIRECTIVE = re.compile(r"^// (why|options|fixed-has|fixed-lacks|compiles|runs-the-same)(?::[ \t]*(.*))?$", re.M)
+DIRECTIVE = re.compile(r"^// (why|options|fixed-has|fixed-lacks|compiles|runs-the-same)(?::[ \t]*(.*))?$", re.MULTILINE)
 HAS_NVCC = shutil.which("nvcc") is not None
-HAS_GPU = HAS_NVCC and shutil.which("nvidia-smi") and subprocess.run("nvidia-smi", capture_output=True).returncode == 0
+HAS_GPU = (
+    HAS_NVCC
+    and shutil.which("nvidia-smi")
+    and subprocess.run("nvidia-smi", capture_output=True, check=False).returncode == 0
+)
 
 
 class Case:
@@ -42,12 +46,12 @@ class Case:
     def fix(self):
         options = [word for _, text in self.having("options") for word in shlex.split(text)]
         command = [WARPLINT, "--fix", "--cuda-path", "none", *options]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        return subprocess.run(command, cwd=self.folder, capture_output=True, check=False, text=True)
 
     def behaviour(self):
         program = self.folder / "program"
         subprocess.run(["nvcc", "-arch=native", "-w", "-o", program, *self.folder.rglob("*.cu")], check=True)
-        run = subprocess.run([program], capture_output=True, timeout=60)
+        run = subprocess.run([program], capture_output=True, check=False, timeout=60)
         return run.returncode, run.stdout
 
 
@@ -78,7 +82,7 @@ class Cases(unittest.TestCase):
                 case.fix()
             for path, flags in case.having("compiles"):
                 command = ["nvcc", "-cuda", "-o", "out.ii", *shlex.split(flags), path]
-                run = subprocess.run(command, cwd=case.folder, capture_output=True, text=True)
+                run = subprocess.run(command, cwd=case.folder, capture_output=True, check=False, text=True)
                 self.assertEqual(run.returncode, 0, run.stderr)
 
         self.each(check)

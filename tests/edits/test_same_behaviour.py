@@ -97,7 +97,7 @@ def traces(text, folder):
     for flags in FLAGS:
         subprocess.run(["g++", "-std=c++17", "-w", "-include", RUNTIME, *flags, "host.cpp"], cwd=folder, check=True)
         for size in SIZES:
-            run = subprocess.run([folder / "a.out", size], capture_output=True, text=True)
+            run = subprocess.run([folder / "a.out", size], capture_output=True, check=False, text=True)
             results[" ".join([*flags, size])] = run.returncode, run.stdout
     return results
 
@@ -111,7 +111,7 @@ class SafeFixes(unittest.TestCase):
                 source.write_text(text)
                 before = traces(text, Path(scratch))
                 self.assertEqual({status for status, _ in before.values()}, {0})
-                subprocess.run([WARPLINT, "--fix", "--cuda-path", "none"], cwd=name, capture_output=True)
+                subprocess.run([WARPLINT, "--fix", "--cuda-path", "none"], cwd=name, capture_output=True, check=False)
                 fixed = source.read_text()
                 after = traces(fixed, Path(scratch))
                 self.assertEqual([case for case in before if before[case] != after[case]], [], fixed)
