@@ -126,7 +126,8 @@ private:
 
   TermId insideOf(const Access& access) {
     TermId inside = terms_.truth(true);
-    const auto within = [&](TermId index, TermId length) {
+    const auto within = [&](TermId written, TermId length) {
+      const TermId index = terms_.cast(written, Type::I64); // Compared as a size_t, -1 would lie above every index.
       inside = terms_.both(inside, terms_.both(terms_.less(terms_.constant(-1), index), terms_.less(index, length)));
     };
     for (const TermId step : access.place.steps)

@@ -62,13 +62,16 @@ std::vector<Verdict> judgeTogether(Trial& trial, const std::vector<Subject>& sub
       std::ranges::count_if(verdicts, [](const Verdict& each) { return each.evidence.effect >= Effect::Output; });
   const auto refusals = std::ranges::count_if(
       verdicts, [](const Verdict& each) { return std::ranges::count(each.evidence.rows, "status", &Row::what) != 0; });
+  const bool matchesReference = std::ranges::any_of(verdicts, [](const Verdict& each) {
+    return each.evidence.byReference && each.evidence.outcome == Outcome::Confirmed;
+  });
   std::set<std::string> unknownCalls = trial.before().unknownCalls;
   unknownCalls.insert(trial.after().unknownCalls.begin(), trial.after().unknownCalls.end());
   for (auto& [subject, evidence, reproduced] : verdicts) {
     // Equal results are the only proof that a resized block is harmless. One reference serves all refused launches.
     evidence.masked =
         subject.rule == "block-not-warp-multiple"
-            ? evidence.outcome == Outcome::Confirmed && changing > 0 && !trial.nowPasses()
+            ? evidence.outcome == Outcome::Confirmed && changing > 0 && !matchesReference
             : evidence.byReference && evidence.outcome != Outcome::Confirmed && changing > 1 && changing > refusals;
     if (evidence.masked) evidence.notComparable("another fix changes them");
     combine(evidence, side);

@@ -118,3 +118,17 @@ cudaError_t run(float* a, float* b, int* c, int n) {
   inStep<<<1, 32>>>(c);                 // silent: *
   return cudaGetLastError();
 }
+
+__global__ void foldByWideIndex(const float* values, float* sum) {
+  __shared__ float parts[256];
+  const size_t own = threadIdx.x;
+  parts[own] = values[own];
+  for (int half = blockDim.x / 2; half > 0; half /= 2)
+    if (own < half) parts[own] += parts[own + half];
+  if (own == 0) *sum = parts[0];
+}
+
+cudaError_t runWideIndex(const float* values, float* sum) {
+  foldByWideIndex<<<1, 256>>>(values, sum);  // expect: shared-memory-race
+  return cudaGetLastError();
+}

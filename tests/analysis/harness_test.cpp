@@ -24,7 +24,7 @@ TEST(Harness, TakesExtentsFromWholeBlocksAndNotFromSpareThreads) {
     __global__ void k(const float* in, double* out, float* total, int w, int h) {
       const int y = blockIdx.y * blockDim.y + threadIdx.y;
       out[y * w + X] = in[3 * X + 2];
-      atomicAdd(total, 1);
+      total[0] = 1;
     }
     void run(const float* in, double* out, float* total, int w, int h) {
       k<<<dim3((w + 31) / 32, (h + 7) / 8), dim3(32, 8)>>>(in, out, total, w, h);
