@@ -31,7 +31,7 @@ TEST(Harness, TakesExtentsFromWholeBlocksAndNotFromSpareThreads) {
     })");
   EXPECT_THAT(code, HasSubstr(R"("in", wh::exactly(12 * whBench[0]), wh::Content::Numbers, wh::Use::Read)"));
   EXPECT_THAT(code, HasSubstr(R"("out", wh::exactly(8 * whBench[0] * whBench[1]))"));
-  EXPECT_THAT(code, HasSubstr(R"("total", wh::exactly(4))"));
+  EXPECT_THAT(code, HasSubstr(R"("total", wh::exactly(1))")) << "a buffer rounds its bytes up to whole items";
 }
 
 TEST(Harness, ClaimsNoExtentThatIsNoProductOfSizes) {
