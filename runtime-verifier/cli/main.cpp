@@ -166,7 +166,7 @@ int verify(const Options& options, Report& report) {
 
   bench.tracer = std::async(std::launch::async, buildTracer, bench.toolkit, scratch.path() / "tracer");
   report.gpu = bench.gpu.name;
-  report.root = project.root().lexically_proximate(fs::current_path());
+  report.root = project.root();
 
   for (const Program& program : programs) {
     try {

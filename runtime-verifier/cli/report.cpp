@@ -14,7 +14,7 @@ const char* outcomeName(Outcome outcome) {
 }
 
 std::string shown(const Report& report, const std::string& file) {
-  return file.empty() ? "" : (report.root / file).lexically_normal().string();
+  return file.empty() ? "" : (report.root / file).lexically_normal().lexically_proximate(fs::current_path()).string();
 }
 
 std::size_t count(const Report& report, Outcome outcome) {

@@ -8,7 +8,7 @@ struct Report {
   std::string gpu;
   std::vector<Judgement> judgements;
   std::vector<std::string> errors; ///< What kept a program, or all of them, from being judged.
-  fs::path root;                   ///< The project, as the user would name it from where they stand.
+  fs::path root;
 };
 
 std::string formatText(const Report& report);
