@@ -71,6 +71,7 @@ struct Claim {
   bool needsErrorFlow = false; ///< Its fix looks at Judgement::errors, which takes a run of its own.
   bool unlessCalled = false;   ///< A caller may yet make up for it, and the caller's run then decides.
   bool restsOnInputs = false;  ///< Callers in other files may keep to inputs that work, and their runs then decide.
+  bool forAnySize = false;     ///< A size that happens to be round does not make it untrue.
   bool ofOutermost = false;    ///< It holds only if nothing but a binding for Python leads to the run's entry.
   bool ofKernel = false;       ///< It is a fault of the kernel at `place`, whichever launch shows it.
   std::optional<Severity> severity; ///< Where it is not the rule's.

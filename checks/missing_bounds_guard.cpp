@@ -63,36 +63,54 @@ bool mayBePadded(const CountedAxis& counted, const Access& access) {
          (!access.writes && !plainest);
 }
 
-void report(LaunchContext& context, const Assignment& example, const Access& access, const std::string& message) {
-  context.report(example, message, {{access.origin.location(), "the spare threads access memory here"}});
+Claim& report(LaunchContext& context, const Assignment& example, const Access& access, const std::string& message) {
+  return context.report(example, message, {{access.origin.location(), "the spare threads access memory here"}});
+}
+
+/// With a size that divides evenly no thread is spare, but the last one shows where the next would go.
+bool isReachedByLast(const CountedAxis& counted, const Access& access, TermId also) {
+  Terms& terms = counted.launch.terms;
+  const TermId last =
+      terms.equal(cuda::builtinTerm(terms, BuiltinKind::BlockIdx, counted.axis), terms.constant(counted.blocks - 1));
+  return counted.launch.findThreadQuickly({access.guard, last, also}).found();
+}
+
+bool leavesRoom(const CountedAxis& counted, const Access& access, const Room& room) {
+  Terms& terms = counted.launch.terms;
+  if (counted.spare() == 0) {
+    const TermId lastItem = terms.constant(counted.launch.numberOf(room.length).value_or(0) - 1);
+    return isReachedByLast(counted, access, terms.equal(room.index, lastItem));
+  }
+  const auto overrun = findOverrun(counted.launch, access, room);
+  return overrun && overrun->index >= 0;
+}
+
+bool goesPastEnd(const CountedAxis& counted, const Access& access, Guard guard) {
+  LaunchView& launch = counted.launch;
+  Terms& terms = launch.terms;
+  std::vector<Room> rooms = roomsOf(launch, access);
+  std::erase_if(rooms, [&](const Room& room) {
+    return !launch.numberOf(room.length) || launch.hasInputs(room.index) ||
+           (terms.reads(terms.resolved(room.index)) & cuda::blockBits(counted.axis)) == 0;
+  });
+  if (!rooms.empty())
+    return std::ranges::any_of(rooms, [&](const Room& room) { return leavesRoom(counted, access, room); });
+  if (guard == Guard::None) return !mayBePadded(counted, access) && isReachedBySpare(counted, access);
+  // n / b + 1 blocks have a thread for index n, which may be meant.
+  if (counted.count.addsOne) return false;
+  return counted.spare() == 0 ? isReachedByLast(counted, access, terms.truth(true)) : isReachedBySpare(counted, access);
 }
 
 const Access* findUnguarded(const CountedAxis& counted) {
-  LaunchView& launch = counted.launch;
-  Terms& terms = launch.terms;
-  if (counted.spare() <= 0 || counted.spare() > counted.unit) return nullptr;
-  for (const Access& access : launch.trace->accesses) {
+  Terms& terms = counted.launch.terms;
+  const bool even = counted.spare() == 0 && (counted.count.roundsUp || counted.count.adjusted) && counted.unit > 1;
+  if ((counted.spare() <= 0 && !even) || counted.spare() > counted.unit) return nullptr;
+  for (const Access& access : counted.launch.trace->accesses) {
     if (access.inBlock() || (terms.reads(terms.resolved(access.address)) & cuda::blockBits(counted.axis)) == 0)
       continue;
     const Guard guard = guardAlong(counted, access);
-    if (guard == Guard::Some) continue;
-    bool sized = false;
-    bool overruns = false;
-    for (const Room& room : roomsOf(launch, access)) {
-      if (!launch.numberOf(room.length) || launch.hasInputs(room.index) ||
-          (terms.reads(terms.resolved(room.index)) & cuda::blockBits(counted.axis)) == 0)
-        continue;
-      sized = true;
-      const auto overrun = findOverrun(launch, access, room);
-      overruns |= overrun && overrun->index >= 0;
-    }
-    // n / b + 1 blocks have a thread for index n, which may be meant.
-    const bool exact = terms[launch.explainer().peel(launch.grid[counted.axis].traced)].kind != Kind::Add ||
-                       terms[launch.explainer().peel(terms[counted.count.division].a)].kind == Kind::Sub;
-    if (sized ? !overruns
-              : (guard == Guard::None ? mayBePadded(counted, access) : !exact) || !isReachedBySpare(counted, access))
-      continue;
-    return &access;
+    if (guard != Guard::Some && (!even || guard == Guard::OneTooWide) && goesPastEnd(counted, access, guard))
+      return &access;
   }
   return nullptr;
 }
@@ -103,11 +121,14 @@ bool reportSpareThreads(LaunchContext& context, const CountedAxis& large) {
   const auto small = smaller(context.launch, large);
   const CountedAxis& counted = small && findUnguarded(*small) == access ? *small : large;
   const std::string size = counted.launch.explainer().render(counted.count.extent, false);
-  report(
-      context, counted.inputs(context.launch), *access,
-      guardAlong(counted, *access) == Guard::OneTooWide
-          ? fmt::format("the kernel's guard lets the index reach {}, which is one past the end", size)
-          : fmt::format("the grid rounds {} up by {}, and the kernel does not guard its index", size, counted.spare()));
+  const bool tooWide = guardAlong(counted, *access) == Guard::OneTooWide;
+  Claim& claim =
+      report(context, counted.inputs(context.launch), *access,
+             tooWide ? fmt::format("the kernel's guard lets the index reach {}, which is one past the end{}", size,
+                                   counted.spare() == 0 ? "; only a size that divides evenly hides this" : "")
+                     : fmt::format("the grid rounds {} up by {}, and the kernel does not guard its index", size,
+                                   counted.spare()));
+  claim.forAnySize = tooWide;
   return true;
 }
 
@@ -125,10 +146,11 @@ void check(LaunchContext& context) {
     for (const Room& room : roomsOf(launch, access))
       if (const auto overrun = findOverrun(launch, access, room);
           overrun && overrun->index >= 0 &&
-          overrun->length < launch.configuration.grid.knownProduct() * launch.configuration.block.knownProduct())
-        return report(
-            context, {}, access,
-            "the launch has more threads than its memory has elements, and the kernel does not guard its index");
+          overrun->length < launch.configuration.grid.knownProduct() * launch.configuration.block.knownProduct()) {
+        report(context, {}, access,
+               "the launch has more threads than its memory has elements, and the kernel does not guard its index");
+        return;
+      }
   }
 }
 
@@ -140,8 +162,9 @@ extern const Rule kMissingBoundsGuard{
     .summary = "The grid rounds up, and the spare threads index memory unguarded",
     .explanation =
         R"~(A grid that rounds up has more threads than elements. Without a test of the index they read or write
-past the end, which seldom faults and often corrupts a neighbour. A guard of `i <= n` counts as
-none. The rule is silent if the size divides evenly, or the memory was allocated for the whole grid.
+past the end, which seldom faults and often corrupts a neighbour. The rule is silent if the size
+divides evenly, or the memory was allocated for the whole grid. A guard of `i <= n` under a grid that is rounded
+up for `n` items is reported for any size, since it fails whenever it is needed.
 Where the memory's size is out of sight, a read counts only in the plainest kernels.)~",
     .fix = R"~(None. Pass the size to the kernel and test the index against it.)~",
     .faulty = R"~(__global__ void clear(float* data, int n) {

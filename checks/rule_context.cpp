@@ -22,7 +22,7 @@ Claim& LaunchContext::report(const Assignment& inputs, const std::string& messag
     const TermId named = explainer.namedInput(atom, values);
     const auto value = named != kNoTerm ? launch.evaluate(launch.terms.exact(named), inputs) : std::nullopt;
     if (std::string name = value ? explainer.spelling(named) : "";
-        value && std::ranges::count(witness, name, &Input::name) == 0)
+        value && name != "argc" && std::ranges::count(witness, name, &Input::name) == 0)
       witness.push_back({std::move(name), *value});
   }
   std::string lead;

@@ -190,7 +190,7 @@ void check(LaunchContext& context) {
     if (example == nullptr) example = &launch;
     BlockReplay replay = replayBlock(*example, cuda::Block::First, true);
     if (replay.touches.empty()) replay = replayBlock(*example, cuda::Block::Last, true);
-    if (replay.leavesArray && example != &launch) continue;
+    if ((replay.leavesArray || replay.touches.empty()) && example != &launch) continue;
     Finder finder(*example, replay);
     const Race race = finder.run();
     if (finder.overfillsSlots(launch) && example != &launch && &sizes != &kExamples.back()) continue;

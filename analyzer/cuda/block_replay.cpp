@@ -70,6 +70,7 @@ private:
     const Loop* loop = nullptr;
     const Guard* goesOn = nullptr;
     bool hasBarrier = false;
+    bool joinsWarps = false; ///< One of its barriers may be of the block.
   };
 
   void chooseThreads() {
@@ -117,7 +118,9 @@ private:
     const auto [entry, added] = presumable_.try_emplace(part);
     if (added)
       entry->second = std::ranges::all_of(evaluator_.atomsOf(part), [&](TermId atom) {
-        if (terms_.has(atom, trait::kGap)) return false;
+        // What a loop of the host computes, as one that reads the command line does, is as good as an input.
+        if (terms_.has(atom, trait::kGap))
+          return atom < trace_.firstTerm && terms_.gapIn(atom).kind == GapKind::WidenedLoop;
         return terms_[atom].kind == Kind::Builtin || isTrips(terms_, atom) || terms_.has(atom, trait::kData) ||
                !terms_.has(atom, trait::kNoInput) || atom < trace_.firstTerm;
       });
@@ -171,6 +174,10 @@ private:
       span.goesOn = &guardOf(terms_.both(loop.guard, loop.summary.condition));
       span.hasBarrier = std::ranges::any_of(std::span(steps_).subspan(span.begin, span.end - span.begin),
                                             [](const Step& each) { return each.barrier != nullptr; });
+      span.joinsWarps =
+          std::ranges::any_of(std::span(steps_).subspan(span.begin, span.end - span.begin), [](const Step& each) {
+            return each.barrier != nullptr && each.barrier->scope != Barrier::Scope::Warp;
+          });
       loops_.push_back(span);
     }
   }
@@ -298,7 +305,7 @@ private:
       }
       values_[span.loop->summary.trips] = 0;
       // The trips that were left out have barriers of their own.
-      if (!ends) std::tie(phase_, warpPhase_) = std::pair(phase_ + 1, warpPhase_ + 1);
+      if (!ends) std::tie(phase_, warpPhase_) = std::pair(phase_ + (span.joinsWarps ? 1 : 0), warpPhase_ + 1);
       begin = span.end;
     }
   }

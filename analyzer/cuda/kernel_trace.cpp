@@ -40,8 +40,15 @@ std::optional<std::int64_t> groupOf(const Terms& terms, const ir::Function& func
   return told ? terms.integerOf(call.arguments.back()) : std::nullopt;
 }
 
+/// A thread's own pipeline waits for that thread's copies alone.
+bool isOfOwnPipeline(const ir::Function& function) {
+  return startsWithAny(function.qualified, {"cuda::__own_pipeline::", "cuda::pipeline_consumer_wait_prior",
+                                            "__pipeline_commit", "__pipeline_wait_prior"});
+}
+
 std::optional<Barrier::Scope> barrierIn(const ir::Function& function, bool grouped, std::optional<std::int64_t> group) {
   const std::string& name = function.name;
+  if (isOfOwnPipeline(function)) return std::nullopt;
   if (name == "sync" && group == 0) return Barrier::Scope::Block;
   if (function.qualified.starts_with("nvcuda"))
     return name.ends_with("_sync") ? std::optional(Barrier::Scope::Warp) : std::nullopt;
@@ -120,6 +127,17 @@ public:
       if (!name.starts_with("atomicCAS")) notePoll(call.arguments[0]);
       return terms_.apply(terms_.symbol(Type::Other, trait::kNoInput | trait::kData), call.arguments[0],
                           call.node.type);
+    }
+    if (copiesForThread(*callee, call)) {
+      // The copy lands at some time after this, and its first item stands for all.
+      trace_.collective = true;
+      record(call.arguments[0], use(call.arguments[1]), true, {&call.unit, call.node.span});
+      const std::size_t first = trace_.accesses.size();
+      record(call.arguments[1], kNoTerm, false, {&call.unit, call.node.span});
+      // A copy of no bytes, or of zeros alone, reads nothing.
+      for (Access& each : std::span(trace_.accesses).subspan(first)) each.presumed = true;
+      memory_.forget(interpreter_.state, call.arguments[0], trait::kNoInput);
+      return terms_.symbol(call.node.type, trait::kNoInput);
     }
     if (const TermId position = positionInGroup(*callee, call)) {
       trace_.usesLibrary = true;
@@ -245,6 +263,11 @@ private:
             trace_.shuffles.size(), trace_.indices.size(),     trace_.loops.size()};
   }
   TermId newData() { return terms_.symbol(Type::Other, trait::kNoInput | trait::kData); }
+
+  bool copiesForThread(const ir::Function& function, const CallSite& call) {
+    return (function.qualified == "__pipeline_memcpy_async" || function.qualified == "cuda::memcpy_async") &&
+           call.arguments.size() == 4 && memory_.object(memory_.place(call.arguments[0]).object).space != Space::Thread;
+  }
 
   TermId positionInGroup(const ir::Function& function, const CallSite& call) {
     if (!function.qualified.starts_with("cooperative_groups::")) return kNoTerm;

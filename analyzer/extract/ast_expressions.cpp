@@ -327,7 +327,11 @@ NodeId AstLowering::lower(const Expr& expression) {
   case Stmt::DeclRefExprClass: return variable(*cast<clang::DeclRefExpr>(expression).getDecl());
   case Stmt::MemberExprClass: return memberAccess(cast<clang::MemberExpr>(expression));
   case Stmt::UnaryOperatorClass: return unary(cast<clang::UnaryOperator>(expression));
-  case Stmt::ParenExprClass: return lower(*cast<clang::ParenExpr>(expression).getSubExpr());
+  case Stmt::ParenExprClass: {
+    const auto& parentheses = cast<clang::ParenExpr>(expression);
+    const NodeId inside = lower(*parentheses.getSubExpr());
+    return onDevice_ ? inside : out_.wholeMacro(parentheses, inside);
+  }
   case Stmt::CXXThisExprClass: return thisPointer();
   case Stmt::InitListExprClass: return initializerList(cast<clang::InitListExpr>(expression));
   case Stmt::LambdaExprClass: return lambda(cast<clang::LambdaExpr>(expression));

@@ -68,16 +68,44 @@ NodeId UnitBuilder::real(double value) {
 NodeId UnitBuilder::literal(std::int64_t value, Type type, SourceLocation location) {
   const SourceLocation spelled = sources.getSpellingLoc(location);
   NodeId node = add({.op = Op::Integer, .type = type, .span = span(clang::SourceRange(spelled)), .value = value});
+  bool part = false;
   while (location.isMacroID()) {
     if (sources.isMacroArgExpansion(location)) {
       location = sources.getImmediateSpellingLoc(location);
       continue;
     }
-    const llvm::StringRef macro = clang::Lexer::getImmediateMacroName(location, sources, context.getLangOpts());
-    node = named(macro, span(clang::SourceRange(sources.getSpellingLoc(location))), node);
+    node = namedByMacroAt(location, node);
+    part |= macroBodyAt(location).find_first_of("+-*/%<>&|^~!?,;") != llvm::StringRef::npos;
+    unit.nodes[node].detail = part ? 1 : 0;
     location = sources.getImmediateExpansionRange(location).getBegin();
   }
   return node;
+}
+
+llvm::StringRef UnitBuilder::macroBodyAt(SourceLocation location) const {
+  const clang::FileID expansion = sources.getFileID(location);
+  const SourceLocation body = sources.getSpellingLoc(sources.getComposedLoc(expansion, 0));
+  const auto [file, offset] = sources.getDecomposedLoc(body);
+  return sources.getBufferData(file).substr(offset, sources.getFileIDSize(expansion));
+}
+
+NodeId UnitBuilder::namedByMacroAt(SourceLocation location, NodeId constant) {
+  return named(clang::Lexer::getImmediateMacroName(location, sources, context.getLangOpts()),
+               span(clang::SourceRange(sources.getSpellingLoc(location))), constant);
+}
+
+NodeId UnitBuilder::wholeMacro(const clang::ParenExpr& expression, NodeId value) {
+  const SourceLocation first = expression.getLParen();
+  if (!first.isMacroID() || !sources.isMacroBodyExpansion(first) ||
+      !sources.isAtStartOfImmediateMacroExpansion(first) ||
+      !sources.isAtEndOfImmediateMacroExpansion(expression.getRParen().getLocWithOffset(1)) ||
+      unit.nodes[value].op != Op::Binary)
+    return value;
+  const clang::CharSourceRange use = sources.getImmediateExpansionRange(first);
+  const bool takesArguments = use.getBegin() != use.getEnd();
+  return takesArguments || expression.isValueDependent() || !expression.isIntegerConstantExpr(context)
+             ? value
+             : namedByMacroAt(first, value);
 }
 
 NodeId UnitBuilder::named(llvm::StringRef name, ir::Span definition, NodeId constant) {

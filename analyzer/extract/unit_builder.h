@@ -5,6 +5,7 @@
 #include "extract/extract.h"
 #include "extract/token_index.h"
 
+#include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringMap.h>
@@ -37,6 +38,8 @@ public:
   NodeId real(double value);
   /// One literal token. It keeps its place, and the name of the macro that it came through.
   NodeId literal(std::int64_t value, ir::Type type, clang::SourceLocation location);
+  /// Gives `value` the name of a macro that stands for just this constant expression.
+  NodeId wholeMacro(const clang::ParenExpr& expression, NodeId value);
   NodeId named(llvm::StringRef name, ir::Span definition, NodeId constant);
   NodeId unknown(ir::Type type, llvm::ArrayRef<NodeId> children = {});
   NodeId local(unsigned index);
@@ -81,6 +84,8 @@ public:
   [[nodiscard]] std::string spelling(TokenRange range) const;
 
 private:
+  [[nodiscard]] llvm::StringRef macroBodyAt(clang::SourceLocation location) const;
+  NodeId namedByMacroAt(clang::SourceLocation location, NodeId constant);
   ir::Span fileSpan(clang::SourceLocation begin, clang::SourceLocation end);
   ir::Span exactSpan(TokenRange range);
   ir::Site describe(const LaunchTokens& launch);

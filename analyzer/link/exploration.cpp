@@ -27,9 +27,10 @@ bool dependsOnInputs(const Judgement& launch) {
 }
 
 /// A size that was lost on the way may well be large, but is often round by design.
-bool needsOnlyLargeInput(const checks::Claim& claim) {
-  return claim.rule->strict &&
-         std::ranges::any_of(claim.witness, [](const Input& each) { return each.value > gpu::kMaxThreads; });
+bool holdsForLostSize(const checks::Claim& claim) {
+  return claim.forAnySize || (claim.rule->strict && std::ranges::any_of(claim.witness, [](const Input& each) {
+                                return each.value > gpu::kMaxThreads;
+                              }));
 }
 
 /// Takes out what only holds if no caller makes up for it.
@@ -352,7 +353,7 @@ void Exploration::reachTheRest() {
       table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
   for (Fallback& each : unlessDecided_)
     if (!decidedAbove(each.site, each.entry)) {
-      if (enteredFor(each.site, each.entry)) std::erase_if(each.judgement.claims, std::not_fn(needsOnlyLargeInput));
+      if (enteredFor(each.site, each.entry)) std::erase_if(each.judgement.claims, std::not_fn(holdsForLostSize));
       table_.merge(each.site, std::move(each.judgement), isProvisional(each.entry, each.site));
     }
 
@@ -432,7 +433,7 @@ void Exploration::judgeLaunchersAlone() {
       const Judgement* found = runs_.at(request).find(site);
       if (found == nullptr) continue;
       Judgement onInputs;
-      std::ranges::copy_if(found->claims, std::back_inserter(onInputs.claims), needsOnlyLargeInput);
+      std::ranges::copy_if(found->claims, std::back_inserter(onInputs.claims), holdsForLostSize);
       table_.merge(site, std::move(onInputs), isProvisional(request.entry, site));
     }
 }

@@ -62,7 +62,8 @@ enum class Op : std::uint8_t {
   Unknown,      ///< Evaluates its children and yields a new unknown. detail: Unknown*.
   Integer,      ///< value. The span is set if it is one literal token, and is where that is spelled.
   Real,         ///< value holds the bits of a double.
-  Named,        ///< [constant], reached by the name Unit::strings[value]; the span is the definition.
+  Named,        ///< [constant], reached by the name Unit::strings[value]; the span is the definition. With
+                ///< `detail`, it is only a part of the macro of that name.
   Builtin,      ///< threadIdx.x and its kind. value: 3 * BuiltinKind + axis.
   Local,        ///< The address of Function::locals[value].
   Global,       ///< The address of Unit::globals[value].

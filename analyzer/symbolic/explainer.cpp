@@ -53,7 +53,7 @@ void Explainer::trace(TermId value, std::vector<Note>& notes) {
   const auto known = term.kind == Kind::Named ? memory_.prover.evaluate(value, witness_) : std::nullopt;
   // A field that only repeats a dim3's default tells nothing.
   if (known && origin.location().valid() && term.type != Type::Float && origin.name != "]" &&
-      (term.b == kNoTerm || known != 1)) {
+      origin.role != Origin::Role::PartOfMacro && (term.b == kNoTerm || known != 1)) {
     const std::string_view field = terms_.keyName(term.b);
     const std::string name = fmt::format("{}{}{}", origin.name, field.empty() ? "" : ".", field);
     Note note{origin.location(), origin.role >= Origin::Role::Parameter
@@ -82,7 +82,8 @@ std::string_view Explainer::nameOf(TermId value) {
   for (; value != kNoTerm; value = inner(value)) {
     const Origin& origin = terms_.origin(value);
     const bool visible = origin.function == &function_ || origin.function == nullptr;
-    if (terms_[value].kind == Kind::Named && visible && origin.name != "]") return origin.name;
+    if (terms_[value].kind == Kind::Named && visible && origin.name != "]" && origin.role != Origin::Role::PartOfMacro)
+      return origin.name;
   }
   return "";
 }
@@ -91,6 +92,7 @@ std::string Explainer::spelling(TermId named) {
   constexpr std::size_t kLongest = 48;
   const Origin origin = terms_.origin(named);
   const std::string_view field = terms_.keyName(terms_[named].b);
+  if (origin.role == Origin::Role::PartOfMacro) return "";
   std::string name(origin.name);
   if (origin.role <= Origin::Role::Call) {
     // Inside a macro, the text is that of the macro's use.
@@ -163,7 +165,7 @@ std::optional<Quotient> Explainer::divided(TermId division) {
   };
   const auto size = terms_.integerOf(result.divisor);
   if (take(false, [&](TermId part) { return terms_.same(part, result.divisor); }) != kNoTerm)
-    take(true, [&](TermId part) { return terms_.integerOf(part) == 1; });
+    result.addsOne = take(true, [&](TermId part) { return terms_.integerOf(part) == 1; }) == kNoTerm;
   else if (result.padding = take(false, [&](TermId part) { return size && terms_.integerOf(part) == *size - 1; });
            result.padding == kNoTerm)
     return result;
@@ -206,7 +208,7 @@ std::optional<Quotient> Explainer::quotient(TermId value) {
     if (result) (term.kind == Kind::Min ? result->clamped : result->raised) = true;
   } else if (term.kind == Kind::Ite) {
     result = either(term.b, term.c);
-    if (result) result->adjusted = true;
+    if (result) std::tie(result->adjusted, result->addsOne) = std::pair(true, false);
   } else if (term.kind == Kind::Add) {
     result = either(term.a, term.b);
     if (!result) return result;
@@ -217,7 +219,10 @@ std::optional<Quotient> Explainer::quotient(TermId value) {
     result->adjusted = !one || result->roundsUp;
     result->roundsUp = true;
     const Term shortened = terms_[peel(result->extent)];
-    if (shortened.kind == Kind::Sub && terms_.integerOf(shortened.b) == 1) result->extent = shortened.a;
+    if (shortened.kind == Kind::Sub && terms_.integerOf(shortened.b) == 1)
+      result->extent = shortened.a;
+    else
+      result->addsOne = !chosen && terms_.integerOf(extra);
   }
   return result;
 }

@@ -13,6 +13,7 @@ struct Quotient {
   TermId division = kNoTerm;
   TermId padding = kNoTerm; ///< A literal that stands for the divisor less one.
   bool roundsUp = false;
+  bool addsOne = false; ///< Whatever the remainder, as n / b + 1 does.
   bool clamped = false;
   bool raised = false;   ///< By a lower clamp, as in max(n / 32, 1).
   bool adjusted = false; ///< Changed afterwards in some other way, so neither rounding is certain.

@@ -207,7 +207,9 @@ TermId Interpreter::evaluate(ir::NodeId id) {
     return node.span.file != 0 && !concurrent_ ? terms_.mark(Kind::Constant, constant, originOf(node)) : constant;
   }
   case Op::Real: return terms_.constant(node.value, Type::Float);
-  case Op::Named: return name(operand(0), {&unit(), node.span, Origin::Role::Constant, unit().strings[index]});
+  case Op::Named:
+    return name(operand(0), {&unit(), node.span, node.detail != 0 ? Origin::Role::PartOfMacro : Origin::Role::Constant,
+                             unit().strings[index]});
   case Op::Builtin:
     return terms_.make({.kind = Kind::Builtin, .type = node.type, .value = node.value, .reads = 1U << index});
   case Op::Local: return local(index);

@@ -95,7 +95,8 @@ struct Term {
 
 struct Origin {
   /// A helper only computes a result from its parameters.
-  enum class Role : std::uint8_t { Text, Call, Constant, Variable, Parameter, HelperParameter };
+  /// PartOfMacro is one number among others in a macro, which the macro's name does not stand for.
+  enum class Role : std::uint8_t { Text, Call, Constant, PartOfMacro, Variable, Parameter, HelperParameter };
 
   const ir::Unit* unit = nullptr;
   ir::Span span;

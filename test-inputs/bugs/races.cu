@@ -132,3 +132,19 @@ cudaError_t runWideIndex(const float* values, float* sum) {
   foldByWideIndex<<<1, 256>>>(values, sum);  // expect: shared-memory-race
   return cudaGetLastError();
 }
+
+template <bool Waits> __global__ void packBits(const float* values, unsigned* words) {
+  __shared__ unsigned packed[1024];
+  for (int row = 0; row < 32; ++row) {
+    const unsigned bits = __ballot_sync(~0u, values[row * 1024 + threadIdx.x] > 0);
+    if (threadIdx.x % 32 == 0) packed[row * 32 + threadIdx.x / 32] = bits;
+  }
+  if (Waits) __syncthreads();
+  words[threadIdx.x] = packed[threadIdx.x];
+}
+
+cudaError_t runPacking(const float* values, unsigned* words) {
+  packBits<false><<<1, 1024>>>(values, words);  // expect: shared-memory-race
+  packBits<true><<<1, 1024>>>(values, words);   // silent: *
+  return cudaGetLastError();
+}

@@ -28,6 +28,16 @@ TEST(Messages, GiveTheValueAndWhereItCameFrom) {
               ElementsAre(Field(&Note::message, "'threads' is 37"), Field(&Note::message, "'base' is 30")));
 }
 
+TEST(Messages, GiveTheValueOfAWholeMacro) {
+  const auto notesWith = [](const std::string& macros) {
+    return lint(macros + host("k<<<1, THREADS>>>();")).report.findings.at(0).notes;
+  };
+  EXPECT_THAT(notesWith("#define LANES 20\n#define THREADS (2 * LANES)\n"),
+              ElementsAre(Field(&Note::message, "'THREADS' is 40"), Field(&Note::message, "'LANES' is 20")));
+  EXPECT_THAT(notesWith("#define THREADS ((int)40)\n"), ElementsAre(Field(&Note::message, "'THREADS' is 40")));
+  EXPECT_THAT(notesWith("#define THREADS 2 * 20\n"), testing::IsEmpty());
+}
+
 TEST(Messages, PointToTheWaitWhoseResultIsDiscarded) {
   const std::string code =
       "__global__ void k() {}\nint f(bool quick) {\nk<<<1, 32>>>();\nif (cudaGetLastError()) return 1;\n"

@@ -55,6 +55,8 @@ template <thread_scope> struct pipeline {
   void producer_acquire(), producer_commit(), consumer_wait(), consumer_release();
   bool quit();
 };
+struct __own_pipeline { void producer_acquire(), producer_commit(), consumer_wait(), consumer_release(); bool quit(); };
+template <> struct pipeline<thread_scope_thread> : __own_pipeline {};
 pipeline<thread_scope_thread> make_pipeline();
 template <class Group, thread_scope Scope, uint8_t Stages, class... Role>
 pipeline<Scope> make_pipeline(const Group&, pipeline_shared_state<Scope, Stages>*, Role...);
@@ -62,4 +64,5 @@ template <uint8_t Prior> void pipeline_consumer_wait_prior(pipeline<thread_scope
 template <class Barrier> void pipeline_producer_commit(pipeline<thread_scope_thread>&, Barrier&);
 template <::std::size_t Alignment> struct aligned_size_t { explicit aligned_size_t(::std::size_t); operator ::std::size_t() const; };
 template <class... A> void memcpy_async(A&&...);
+template <class T, class U, class Size> void memcpy_async(T* to, U* from, Size, pipeline<thread_scope_thread>&);
 }
