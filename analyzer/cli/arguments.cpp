@@ -60,7 +60,10 @@ public:
     if (command.command != Command::Lsp) addOutputOptions();
     if (command.command != Command::Explain) addSpeedOptions();
     group_ = "Other";
-    if (command.command == Command::Lsp) flag("--stdio", stdio_, "Accepted for clients that pass it");
+    if (command.command == Command::Lsp) {
+      flag("--stdio", stdio_, "Accepted for clients that pass it");
+      option("--clientProcessId", "PID", "Likewise; the server ends when its input does", [](const std::string&) {});
+    }
     flag("-h,--help", help_, "Print this help");
     flag("-V,--version", version_, "Print the version");
   }
@@ -80,6 +83,8 @@ public:
     takeOperands(app_.remaining());
     if (!arguments_.newBaseline.empty() && !request_.changedSince.empty())
       throw Error("--write-baseline records every finding, so it cannot go with --changed-since");
+    if (arguments_.statistics && arguments_.format != "text" && arguments_.format != "concise")
+      throw Error(fmt::format("--statistics prints a table, so it cannot go with --format {}", arguments_.format));
     if (noBaseline_ || !arguments_.newBaseline.empty()) request_.baseline = "";
     engine_.useCache = !noCache_;
   }
@@ -138,7 +143,10 @@ private:
            arguments_.outputFile);
     flag("-q,--quiet", arguments_.quiet, "No summary and no progress");
     flag("--require-complete", arguments_.requireComplete, "Exit 2 if a launch or a file could not be analyzed");
-    if (command_.command == Command::Lint) flag("--exit-zero", arguments_.exitZero, "Exit 0 even with findings");
+    if (command_.command != Command::Lint) return;
+    flag("--exit-zero", arguments_.exitZero, "Exit 0 even with findings");
+    flag("--show-all", arguments_.showAll, "Print every finding of a rule that has more than ten");
+    flag("--statistics", arguments_.statistics, "Print the count of each rule's findings in their place");
   }
 
   void addSpeedOptions() {
@@ -270,6 +278,11 @@ Arguments parseArguments(std::vector<std::string> words, const std::string& work
     command = commandNamed(words.front());
     words.erase(words.begin());
   }
+  // A hook appends the names of files as they are.
+  for (std::string& word : words)
+    if (word.starts_with('-') && project::kindOf(word) != project::FileKind::Other &&
+        project::isFile(project::joinPath(workingFolder, word)))
+      word.insert(0, "./");
   Parser(*command, arguments).parse(std::move(words));
   return arguments;
 }

@@ -32,6 +32,8 @@ struct Arguments {
   bool requireComplete = false;
   bool exitZero = false;
   bool quiet = false;
+  bool showAll = false;
+  bool statistics = false;
 };
 
 /// `words` are without the program's name. Throws Error.

@@ -76,7 +76,8 @@ private:
             .workingFolder = workingFolder_,
             .rules = checks::allRules(),
             .unicode = localeIsUtf8(),
-            .quiet = arguments_.quiet};
+            .quiet = arguments_.quiet,
+            .unfolded = arguments_.showAll};
   }
 
   static std::size_t fixedCount(const fix::Outcome& outcome) {
@@ -136,7 +137,8 @@ private:
   }
 
   int recordBaseline(const report::View& shown) {
-    const std::size_t entries = policy::writeBaseline(arguments_.newBaseline, shown.report, shown.sources);
+    const std::size_t entries =
+        policy::writeBaseline(arguments_.newBaseline, shown.report, shown.sources, linter_.scrutiny());
     printAside(report::formatGaps(shown));
     if (!arguments_.quiet)
       printAside(
@@ -149,6 +151,7 @@ private:
   [[nodiscard]] std::string render(const report::View& shown, std::string_view format) const {
     if (arguments_.command == Command::Launches)
       return format == "json" ? report::formatLaunchesJson(shown) : report::formatLaunchesText(shown);
+    if (arguments_.statistics) return report::formatStatistics(shown);
     if (format == "json") return report::formatJson(shown);
     if (format == "concise") return report::formatConcise(shown);
     if (format == "sarif") return report::formatSarif(shown);

@@ -134,7 +134,24 @@ private:
     std::ranges::move(rows, std::back_inserter(report_.launches));
   }
 
+  /// All else about such a launch is judged, so it counts as analyzed.
+  void noteUndefinedSizes() {
+    std::map<std::string_view, std::vector<std::string>> filesByReason;
+    for (const LaunchSummary& launch : report_.launches)
+      for (const Gap& gap : launch.gaps)
+        if (launch.blockThreads.empty() && gap.kind == GapKind::UnseenCode && gap.reason.ends_with("-D"))
+          filesByReason[gap.reason].emplace_back(project::relativeTo(launch.location.file, report_.root));
+    for (auto& [reason, files] : filesByReason) {
+      files.erase(std::ranges::unique(files).begin(), files.end());
+      report_.notices.push_back(fmt::format("a block size in {} is not judged: {}", listOf(files), reason));
+    }
+  }
+
   void addNotices() {
+    noteUndefinedSizes();
+    if (const std::string database = project_.build().idleDatabase(); !database.empty())
+      report_.notices.push_back(
+          fmt::format("the compilation database {} lists no file of this project, so flags are guessed", database));
     if (hampered_.empty()) return;
     std::map<std::string, unsigned> counts;
     std::vector<std::string> headers;

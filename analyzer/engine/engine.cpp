@@ -6,6 +6,7 @@
 #include "engine/workers.h"
 #include "model/archive.h"
 #include "model/error.h"
+#include "project/git.h"
 #include "project/ignore.h"
 
 #include <fmt/format.h>
@@ -59,6 +60,30 @@ std::string runKey(const project::Root& root, const Selection& selection, const 
   return writer.take();
 }
 
+struct Listed {
+  project::Stamp index;
+  std::vector<std::string> files;
+
+  auto fields() { return std::tie(index, files); }
+};
+
+/// The sources that Git tracks, sorted. Asking takes longer than all the rest of a run that finds nothing changed.
+std::vector<std::string> trackedSources(const std::string& root, const Cache& cache) {
+  if (!project::exists(root + "/.git")) return {};
+  const std::int64_t now = project::fileClock();
+  const project::Stamp index = project::stampOf(root + "/.git/index");
+  const std::string key = "tracked " + root;
+  if (auto known = archive::read<Listed>(cache.get(key).value_or("")); known && known->index.vouchesFor(index))
+    return std::move(known->files);
+  const project::GitResult listing = project::runGit(root, {"ls-files", "-z"});
+  Listed listed{index.settledBy(now), {}};
+  for (const std::string& name : listing.fields())
+    if (project::kindOf(name) != project::FileKind::Other) listed.files.push_back(project::joinPath(root, name));
+  std::ranges::sort(listed.files);
+  if (listing.succeeded) cache.put(key, archive::write(listed));
+  return std::move(listed.files);
+}
+
 template <typename T, typename Key> void mergeInto(std::vector<T>& all, std::vector<T>& more, Key key) {
   const auto before = static_cast<std::ptrdiff_t>(all.size());
   const auto less = [&](const T& first, const T& second) { return key(first) < key(second); };
@@ -97,7 +122,9 @@ struct Engine::State {
 
   Report lintProject(Run& run, const project::Root& root, const Selection& selection);
   Report analyze(Run& run, project::Project& project, const project::Root& root, const Selection& selection);
+  void noteInputs(const UnitLoader& loader, const project::Usage& usage, const std::string& root);
 
+  std::set<std::string> inputs; ///< Of the last run.
   std::map<project::Root, project::Index> indexes;
   project::DatabaseShelf databases;
   UnitMemory units;
@@ -107,6 +134,7 @@ struct Engine::State {
 Report Engine::State::lintProject(Run& run, const project::Root& root, const Selection& selection) {
   const Options& options = run.options;
   project::Tree tree = project::walk(root);
+  if (!tree.ignored.empty()) project::addTracked(tree, trackedSources(root.folder, run.cache));
   for (const std::string& checkout : tree.checkouts)
     if (selection.covers(checkout) &&
         !project::IgnoreList(options.excludeBase, options.exclude).covers(checkout + "/*"))
@@ -145,9 +173,8 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
   project::Usage usage(project);
   std::vector<project::FileId> files = shareOf(reportedFiles(project, usage, selection, options), project, usage,
                                                options.shardIndex - 1, options.shardCount);
-  const std::vector<project::FileId> launchers =
-      options.withIncluders ? launchersCalledFrom(files, project, usage, options) : std::vector<project::FileId>{};
-  files.insert(files.end(), launchers.begin(), launchers.end());
+  const Reach reach = options.withIncluders ? reachOf(files, selection, project, usage, options) : Reach{};
+  files.insert(files.end(), reach.launchers.begin(), reach.launchers.end());
   std::ranges::sort(files);
   // A broken database is an error even where nothing needs parsing.
   for (const project::FileId id : files) project.build().lists(project.graph().file(id).path);
@@ -164,11 +191,24 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
     return analysis;
   };
   Report report = account(analyzeInWorkers(mattering, options, loader, link), files, project, codebase, loader);
-  keepWhatCallersCause(report, codebase.pathsOf(launchers));
+  keepWhatNamedFilesCause(report, codebase.pathsOf(reach.launchers), codebase.pathsOf(reach.causes));
   dropOutdated(report, project.graph(), run.sources);
-  if (recordable) recordRun(run.cache, key, project, loader, report);
+  if (recordable) recordRun(run.cache, key, project, loader, usage.soughtInVain(), report);
+  if (!overlay.empty()) noteInputs(loader, usage, root.folder);
   run.parsed |= loader.parsedAny();
   return report;
+}
+
+void Engine::State::noteInputs(const UnitLoader& loader, const project::Usage& usage, const std::string& root) {
+  inputs.insert(usage.soughtInVain().begin(), usage.soughtInVain().end());
+  for (const auto& [id, stored] : loader.loaded()) {
+    for (const Dependency& dependency : stored->dependencies.read)
+      if (project::isWithin(dependency.file, root)) inputs.insert(dependency.file);
+    const std::vector<std::string>& missing = stored->unit.outcome.missingHeaders;
+    for (const std::string& file : stored->dependencies.absent)
+      if (std::ranges::any_of(missing, [&](const std::string& name) { return file.ends_with(name); }))
+        inputs.insert(file);
+  }
 }
 
 std::string projectRoot(const std::string& path, const std::string& workingFolder) {
@@ -179,10 +219,13 @@ std::string projectRoot(const std::string& path, const std::string& workingFolde
 Engine::Engine() : state_(std::make_unique<State>()) {}
 Engine::~Engine() = default;
 
+const std::set<std::string>& Engine::inputs() const { return state_->inputs; }
+
 Report Engine::lint(const Options& options, const Sources& sources) {
   State::Run run{completed(options), sources};
   const std::uint64_t cacheLimit = std::uint64_t{numberFromEnvironment("WARPLINT_MAX_CACHE_MB", cacheMegabytes)} << 20U;
   if (options.useCache) run.cache = Cache(run.options.cacheFolder);
+  state_->inputs.clear();
   run.pending = selectProjects(run.options, sources.overlay());
   // Roots come in order, so a project is taken after the one that it lies in, which may add to its selection.
   Report report;

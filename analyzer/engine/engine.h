@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,8 @@ public:
 
   /// Throws Error on bad input.
   Report lint(const Options& options, const Sources& sources);
+  /// The project's files that the last run on unsaved texts parsed, and the missing ones that it looked for.
+  [[nodiscard]] const std::set<std::string>& inputs() const;
 
 private:
   struct State;

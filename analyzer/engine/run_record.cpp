@@ -36,11 +36,12 @@ std::optional<Report> recallRun(const Cache& cache, std::string_view key, projec
 }
 
 void recordRun(const Cache& cache, std::string_view key, project::Project& project, const UnitLoader& loader,
-               const Report& report) {
+               const std::set<std::string>& soughtInVain, const Report& report) {
   if (!report.failures.empty()) return; // A crash or a limit may not happen again.
   RunRecord record{.fingerprint = project.fingerprint(), .report = report};
   std::set<std::pair<std::string_view, std::uint64_t>> read;
-  std::unordered_set<std::string_view> absent;
+  std::unordered_set<std::string_view> absent(soughtInVain.begin(), soughtInVain.end());
+  record.dependencies.absent.assign(soughtInVain.begin(), soughtInVain.end());
   for (const auto& [id, stored] : loader.loaded()) {
     record.units.push_back(id);
     for (const Dependency& dependency : stored->dependencies.read)

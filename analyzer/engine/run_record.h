@@ -9,6 +9,6 @@ std::optional<Report> recallRun(const Cache& cache, std::string_view key, projec
                                 Freshness& freshness);
 
 void recordRun(const Cache& cache, std::string_view key, project::Project& project, const UnitLoader& loader,
-               const Report& report);
+               const std::set<std::string>& soughtInVain, const Report& report);
 
 } // namespace warplint::engine

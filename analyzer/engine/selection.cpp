@@ -114,10 +114,9 @@ std::vector<FileId> reportedFiles(Project& project, Usage& usage, const Selectio
   return {reported.begin(), reported.end()};
 }
 
-std::vector<FileId> launchersCalledFrom(const std::vector<FileId>& files, Project& project, Usage& usage,
-                                        const Options& options) {
-  IncludeGraph& graph = project.graph();
-  const IgnoreList excluded(options.excludeBase, options.exclude);
+namespace {
+
+std::set<FileId> launchersCalledFrom(const std::vector<FileId>& files, IncludeGraph& graph, Usage& usage) {
   std::set<Name> seen;
   std::vector<Name> pending;
   for (const FileId file : files) std::ranges::copy(graph.file(file).scan.called, std::back_inserter(pending));
@@ -128,8 +127,7 @@ std::vector<FileId> launchersCalledFrom(const std::vector<FileId>& files, Projec
     if (!seen.insert(name).second) continue;
     for (const auto& [unit, tokens] : usage.unitsDefining(name)) {
       const FileScan& scan = graph.file(unit).scan;
-      if (scan.definesMain || std::ranges::binary_search(files, unit) || excluded.covers(graph.file(unit).path))
-        continue;
+      if (scan.definesMain) continue;
       for (const Definition& definition : scan.definitions) {
         if (definition.name != name) continue;
         if (definition.is(Definition::Launches)) found.insert(unit);
@@ -137,14 +135,43 @@ std::vector<FileId> launchersCalledFrom(const std::vector<FileId>& files, Projec
       }
     }
   }
-  return {found.begin(), found.end()};
+  return found;
 }
 
-void keepWhatCallersCause(Report& report, const std::vector<std::string>& launchers) {
+} // namespace
+
+Reach reachOf(const std::vector<FileId>& reported, const Selection& selection, Project& project, Usage& usage,
+              const Options& options) {
+  IncludeGraph& graph = project.graph();
+  const IgnoreList excluded(options.excludeBase, options.exclude);
+  std::set<FileId> causes(reported.begin(), reported.end());
+  std::set<FileId> launchers;
+  for (const std::string& name : selection.files) {
+    const auto file = graph.find(name);
+    if (!file || excluded.covers(name)) continue;
+    causes.insert(graph.includers(*file).begin(), graph.includers(*file).end());
+    // A kernel, or a helper that counts blocks, breaks the launches of those who use it.
+    const FileScan& scan = graph.file(*file).scan;
+    if (!isSource(kindOf(name))) continue;
+    for (const Definition& definition : scan.definitions)
+      if (definition.is(Definition::Function) && definition.name != hashName("main"))
+        for (const FileId user : usage.unitsCalling(definition.name))
+          if (!(scan.definesMain && graph.file(user).scan.definesMain) && usage.matters(user)) launchers.insert(user);
+  }
+  Reach reach{.causes = {causes.begin(), causes.end()}};
+  launchers.merge(launchersCalledFrom(reach.causes, graph, usage));
+  std::ranges::copy_if(launchers, std::back_inserter(reach.launchers), [&](FileId each) {
+    return !std::ranges::binary_search(reported, each) && !excluded.covers(graph.file(each).path);
+  });
+  return reach;
+}
+
+void keepWhatNamedFilesCause(Report& report, const std::vector<std::string>& launchers,
+                             const std::vector<std::string>& causes) {
   const auto isLauncher = [&](const std::string& file) { return std::ranges::count(launchers, file) != 0; };
   std::erase_if(report.findings, [&](const Finding& finding) {
     return isLauncher(finding.location.file) && std::ranges::none_of(finding.notes, [&](const Note& note) {
-             return !isLauncher(note.location.file) && std::ranges::binary_search(report.files, note.location.file);
+             return !isLauncher(note.location.file) && std::ranges::count(causes, note.location.file) != 0;
            });
   });
   std::erase_if(report.launches, [&](const LaunchSummary& launch) {

@@ -33,10 +33,17 @@ std::vector<project::FileId> reportedFiles(project::Project& project, project::U
 std::vector<project::FileId> shareOf(const std::vector<project::FileId>& files, project::Project& project,
                                      project::Usage& usage, unsigned index, unsigned count);
 
-/// The other units whose launches the functions that `files` call lead to, judged by their text. Both are sorted.
-std::vector<project::FileId> launchersCalledFrom(const std::vector<project::FileId>& files, project::Project& project,
-                                                 project::Usage& usage, const Options& options);
-/// Of the findings in `launchers`, keeps those that a note traces to another file of the report.
-void keepWhatCallersCause(Report& report, const std::vector<std::string>& launchers);
+/// What the named files can break outside the reported ones.
+struct Reach {
+  std::vector<project::FileId> launchers; ///< They call, or are called from, the causes.
+  std::vector<project::FileId> causes;    ///< The reported files, and all that include a named one.
+};
+
+Reach reachOf(const std::vector<project::FileId>& reported, const Selection& selection, project::Project& project,
+              project::Usage& usage, const Options& options);
+
+/// Of the findings in `launchers`, keeps those that lead back to one of `causes`.
+void keepWhatNamedFilesCause(Report& report, const std::vector<std::string>& launchers,
+                             const std::vector<std::string>& causes);
 
 } // namespace warplint::engine

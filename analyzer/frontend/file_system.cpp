@@ -98,6 +98,7 @@ llvm::ErrorOr<Status> FileSystem::sourceStatus(const std::string& path) {
   if (!onDisk && path.find('\\') != std::string::npos) {
     std::ranges::replace(diskPath, '\\', '/'); // An #include written on Windows.
     onDisk = getUnderlyingFS().status(diskPath);
+    if (!onDisk) absent_.insert(diskPath);
   }
   if (onDisk ? onDisk->isDirectory() : overlay_.empty()) return onDisk;
 

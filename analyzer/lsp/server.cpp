@@ -78,7 +78,9 @@ private:
       return;
     }
     const std::string method = message.at("method");
-    const Json params = message.value("params", Json::object());
+    Json params = message.value("params", Json::object());
+    const Json subject = params.is_object() ? lookUp(params, "/textDocument/uri") : Json();
+    shiftFirstLine(params, isMarked(subject), -1);
     const auto failed = [&](Fault fault, const std::string& reason) {
       if (message.contains("id"))
         refuse(id, fault, reason);
@@ -87,7 +89,7 @@ private:
     };
     try {
       if (message.contains("id"))
-        send({{"id", id}, {"result", answer(method, params)}});
+        send({{"id", id}, {"result", answer(method, params)}}, subject);
       else
         take(method, params);
     } catch (const Refusal& refusal) {
@@ -161,7 +163,7 @@ private:
   void change(const Json& params) {
     Document* document = workspace_.find(params.at("textDocument").at("uri"));
     if (document == nullptr) return;
-    std::string text = document->text;
+    std::string text = std::string(document->marked ? kByteOrderMark : "") + document->text;
     for (const Json& change : params.at("contentChanges")) {
       const Json range = change.value("range", Json());
       if (range.is_null()) {
@@ -171,7 +173,7 @@ private:
       const SourceText source = SourceText::decode(text);
       const std::uint32_t begin = offsetOf(source, range.at("start"));
       const std::uint32_t end = std::max(begin, offsetOf(source, range.at("end")));
-      text = std::string(source.text()).replace(begin, end - begin, change.at("text").get<std::string>());
+      text.replace(text.size() - source.text().size() + begin, end - begin, change.at("text").get<std::string>());
     }
     document->version = lookUp(params, "/textDocument/version");
     workspace_.setText(*document, std::move(text));
@@ -235,7 +237,23 @@ private:
     send({{"id", id}, {"error", {{"code", static_cast<int>(fault)}, {"message", reason}}}});
   }
 
-  void send(Json message) {
+  bool isMarked(const Json& uri) {
+    const Document* document = uri.is_string() ? workspace_.find(uri) : nullptr;
+    return document != nullptr && document->marked;
+  }
+
+  /// A byte order mark that the client sends counts as a character of its first line.
+  void shiftFirstLine(Json& value, bool marked, int by) {
+    if (!value.is_structured()) return;
+    if (value.contains("uri")) marked = isMarked(value["uri"]);
+    if (marked && value.contains("character") && value["character"].is_number_integer() && value["line"] == 0)
+      value["character"] = std::max<std::int64_t>(0, value["character"].get<std::int64_t>() + by);
+    for (const auto& [key, part] : value.items())
+      shiftFirstLine(part, key.starts_with("file:") ? isMarked(key) : marked, by);
+  }
+
+  void send(Json message, const Json& subject = {}) {
+    shiftFirstLine(message, isMarked(subject), 1);
     message["jsonrpc"] = "2.0";
     transport_.send(message.dump(-1, ' ', false, Json::error_handler_t::replace));
   }

@@ -43,7 +43,8 @@ void Workspace::close(const std::string& uri) {
 
 void Workspace::setText(Document& document, std::string text) {
   invalidateAll();
-  document.text = std::move(text);
+  document.marked = text.starts_with(kByteOrderMark);
+  document.text = std::move(text.erase(0, document.marked ? kByteOrderMark.size() : 0));
   document.staleSince = ++clock_;
   document.edited = true;
 }
@@ -53,8 +54,11 @@ void Workspace::invalidateAll() {
 }
 
 void Workspace::noticeBuildChanges() {
+  const auto changed = [](const auto& input) { return project::stampOf(input.first) != input.second; };
   for (auto& [uri, document] : documents_)
-    if (document.staleSince == 0 && document.buildStamp != buildStamp(document)) document.staleSince = 1;
+    if (document.staleSince == 0 &&
+        (document.buildStamp != buildStamp(document) || std::ranges::any_of(document.inputs, changed)))
+      document.staleSince = 1;
 }
 
 Document* Workspace::nextStale() {
@@ -69,12 +73,20 @@ void Workspace::lint(Document& document) {
   document.buildStamp = buildStamp(document);
   Analysis& analysis = document.analysis;
   analysis = {document.file, std::make_shared<const Sources>(overlay())};
+  const std::int64_t startedAt = project::fileClock();
   try {
     policy::Linter linter(engine_, requestFor(document));
     analysis.report = lintOwnFindings(linter, *analysis.sources, document.file);
   } catch (const std::exception& error) {
     analysis.report.failures.push_back({document.file, error.what()});
   }
+  document.inputs.clear();
+  for (const std::string& file : engine_.inputs())
+    if (!analysis.sources->overlay().contains(file)) {
+      // One that changed during the lint gets a blank stamp, and so another lint.
+      const project::Stamp stamp = project::stampOf(file);
+      document.inputs[file] = stamp.changed < startedAt ? stamp : project::Stamp{};
+    }
 }
 
 std::vector<fix::FileChange> Workspace::fixAll(const Document& document) {

@@ -3,6 +3,7 @@
 
 #include "lsp/presentation.h"
 #include "policy/linter.h"
+#include "project/files.h"
 
 #include <cstdint>
 #include <map>
@@ -12,15 +13,19 @@
 
 namespace warplint::lsp {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 struct Document {
   std::string uri;
   std::string file;
   std::string text;
   Json version;
   Analysis analysis;
-  std::uint64_t staleSince = 0; ///< 0 while the analysis is current; the highest is linted first.
-  bool edited = true;           ///< The client awaits diagnostics for this version.
-  std::string buildStamp;       ///< The state of its settings and compile commands at the last lint.
+  std::uint64_t staleSince = 0;                 ///< 0 while the analysis is current; the highest is linted first.
+  bool edited = true;                           ///< The client awaits diagnostics for this version.
+  std::string buildStamp;                       ///< The state of its settings and compile commands at the last lint.
+  std::map<std::string, project::Stamp> inputs; ///< The files on disk that the last lint rested on.
+  bool marked = false; ///< The client's text starts with a byte order mark, which `text` lacks.
   Json published;
 };
 
@@ -37,7 +42,7 @@ public:
   /// The others may include it or call into it, so they are linted again after it.
   void setText(Document& document, std::string text);
   void invalidateAll();
-  /// Invalidates the documents whose settings, baseline or compile commands changed on disk.
+  /// Invalidates the documents whose sources, settings, baseline or compile commands changed on disk.
   void noticeBuildChanges();
   Document* nextStale();
 

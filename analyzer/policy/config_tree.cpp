@@ -18,9 +18,15 @@ const Config& ConfigTree::forFolder(const std::string& folder) {
   if (!choice_.file.empty()) return load(fs::path(workingFolder_) / choice_.file);
   if (choice_.isolated) return defaults_;
   const Config*& config = byFolder_[folder];
+  if (config != nullptr) return *config;
   std::error_code error;
-  for (const std::string& file : configCandidates(folder))
-    if (config == nullptr && fs::exists(fs::symlink_status(file, error))) config = &load(file);
+  for (const std::string& file : configCandidates(folder)) {
+    if (!fs::exists(fs::symlink_status(file, error))) continue;
+    if (config == nullptr)
+      config = &load(file);
+    else
+      notices_.push_back(report::below(workingFolder_, file) + " is not read, since .warplint.yaml stands beside it");
+  }
   if (config == nullptr) {
     const std::string parent = fs::path(folder).parent_path();
     config = parent == folder ? &defaults_ : &forFolder(parent);

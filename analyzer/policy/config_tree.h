@@ -27,6 +27,8 @@ public:
   const Config& forFile(const std::string& file);
   /// The settings that `inner` hides; null if there are none.
   const Config* around(const Config& inner);
+  /// On the settings files that another in their folder hides.
+  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
 private:
   const Config& load(const std::string& file);
@@ -34,6 +36,7 @@ private:
   ConfigChoice choice_;
   std::string workingFolder_;
   Config defaults_;
+  std::vector<std::string> notices_;
   std::map<std::string, Config> byFile_;
   std::map<std::string, const Config*> byFolder_;
 };

@@ -1,6 +1,5 @@
 #include "policy/identity.h"
 
-#include "policy/code_text.h"
 #include "report/formats.h"
 #include "report/printable.h"
 
@@ -125,6 +124,15 @@ std::vector<bool> recognize(const std::vector<Identity>& present, const std::vec
       candidates.erase(match);
     }
   return recognized;
+}
+
+void Surroundings::add(const Location& range) {
+  const std::string_view all = code_.text();
+  for (std::size_t at = code_.index(range.begin); at <= code_.index(range.end); ++at) {
+    const std::size_t lead = std::min(at, kSurroundings);
+    before_.insert(shortHashOf(all.substr(at - lead, lead)));
+    after_.insert(shortHashOf(all.substr(at, kSurroundings)));
+  }
 }
 
 } // namespace warplint::policy

@@ -4,9 +4,11 @@
 
 #include "model/report.h"
 #include "model/source_text.h"
+#include "policy/code_text.h"
 
 #include <cstdint>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 namespace warplint::policy {
@@ -32,5 +34,22 @@ void setFingerprints(Report& report, const std::vector<Identity>& identities);
 
 /// For each of `present`, whether it is among `known`. Each known one answers for a single finding.
 std::vector<bool> recognize(const std::vector<Identity>& present, const std::vector<Identity>& known);
+
+/// The hashes of the code that stands before and behind the places in some ranges of a file.
+class Surroundings {
+public:
+  explicit Surroundings(const SourceText& source) : code_(source.text()) {}
+
+  void add(const Location& range);
+  /// Whether the finding may lie in one of the ranges.
+  [[nodiscard]] bool fit(const Identity& identity) const {
+    return before_.contains(identity.before) || after_.contains(identity.after);
+  }
+
+private:
+  BareCode code_;
+  std::unordered_set<std::string> before_;
+  std::unordered_set<std::string> after_;
+};
 
 } // namespace warplint::policy

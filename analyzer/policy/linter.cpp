@@ -1,7 +1,6 @@
 #include "policy/linter.h"
 
 #include "fix/diff.h"
-#include "policy/baseline.h"
 #include "policy/revision.h"
 #include "policy/suppression.h"
 #include "project/files.h"
@@ -164,6 +163,7 @@ Report Linter::lintAndSuppress(const engine::Options& options, const Sources& so
   Report total;
   for (auto& [folder, group] : groups) lintGroup(std::move(group), configs_.forFolder(folder), sources, total);
   if (groups.empty()) total.root = engine::projectRoot(options.paths.front(), options.workingFolder);
+  total.notices.insert(total.notices.end(), configs_.notices().begin(), configs_.notices().end());
   sortByPlace(total);
   return total;
 }
@@ -173,7 +173,7 @@ void Linter::lintGroup(engine::Options options, const Config& config, const Sour
   options.analysis = config.analysis;
   options.analysis.resources = request_.engine.analysis.resources;
   options.analysis.harnesses = request_.engine.analysis.harnesses;
-  options.analysis.rules = request_.rules.appliedTo(config.rules.appliedTo(matchRules("default")));
+  options.analysis.rules = rulesUnder(config);
   options.exclude = config.exclude;
   options.excludeBase = config.folder.empty() ? options.workingFolder : config.folder;
   // What the engine cannot be told to skip is dropped from its report.
@@ -218,12 +218,24 @@ std::vector<bool> Linter::baselined(const Report& report, const std::vector<Iden
   else
     for (const std::string& file : report.files) files.insert(configs_.forFile(file).baseline);
   files.erase("");
-  std::vector<Identity> known;
-  for (const std::string& file : files) {
-    std::vector<Identity> entries = readBaseline(file);
-    append(known, entries);
-  }
-  return recognize(identities, known);
+  return listedIn(files, report.root, identities);
+}
+
+RuleSet Linter::rulesUnder(const Config& config) const {
+  return request_.rules.appliedTo(config.rules.appliedTo(matchRules("default")));
+}
+
+Scrutiny Linter::scrutiny() {
+  Scrutiny scrutiny{.inputsJudged = [this](const std::string& source, const std::string& rule) {
+    using enum Scrutiny::Inputs;
+    if (rule == kUnusedSuppression) return request_.reportUnusedSuppressions ? All : None;
+    const RuleSet rules = rulesUnder(configs_.forFile(source));
+    if (!rules.contains(rule) || (rule == "too-many-registers" && !request_.engine.analysis.resources)) return None;
+    return std::ranges::includes(rules, matchRules(rule)) ? All : Ordinary;
+  }};
+  for (const std::string& path : request_.engine.paths)
+    if (request_.engine.shardCount == 1 && project::isFolder(resolve(path))) scrutiny.folders.push_back(resolve(path));
+  return scrutiny;
 }
 
 std::vector<bool> Linter::untouched(const Report& report, std::vector<Identity> identities, const Sources& sources) {

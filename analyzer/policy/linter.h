@@ -3,9 +3,9 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "policy/baseline.h"
 #include "policy/config.h"
 #include "policy/config_tree.h"
-#include "policy/identity.h"
 
 #include <optional>
 #include <set>
@@ -37,9 +37,12 @@ public:
   /// Whether a fix may edit `file`: it belongs to a project that was linted, and is not excluded.
   bool mayEdit(const std::string& file);
   bool excluded(const std::string& file);
+  /// Valid while this object is.
+  Scrutiny scrutiny();
 
 private:
   [[nodiscard]] std::string resolve(const std::string& path) const;
+  [[nodiscard]] RuleSet rulesUnder(const Config& config) const;
   /// Whether it is C, C++ or CUDA, and in no repository or submodule inside the one where the run began.
   bool isOurs(const std::string& file);
   Report lintAndSuppress(const engine::Options& options, const Sources& sources);

@@ -2,74 +2,29 @@
 
 #include "model/error.h"
 #include "project/files.h"
+#include "project/git.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/Program.h>
 
-#include <unistd.h>
-
-#include <array>
 #include <filesystem>
+#include <set>
+#include <utility>
 #include <vector>
 
 namespace warplint::policy {
 namespace {
 
-struct GitResult {
-  bool succeeded = false;
-  std::string out;
-  std::string err;
-
-  [[nodiscard]] std::string line() const { return llvm::StringRef(out).rtrim('\n').str(); }
-};
-
-class ScratchFile {
-public:
-  ScratchFile() {
-    if (const std::error_code error = llvm::sys::fs::createTemporaryFile("warplint-git", "", path_))
-      throw Error("--changed-since cannot make a temporary file: " + error.message());
-    remover_.setFile(path_);
-  }
-
-  [[nodiscard]] llvm::StringRef path() const { return path_; }
-  [[nodiscard]] std::string read() const { return readBytes(path().str()).value_or(""); }
-
-private:
-  llvm::SmallString<64> path_;
-  llvm::FileRemover remover_;
-};
-
-/// A hook's variables point git at one repository, whichever folder it runs in.
-std::vector<llvm::StringRef> environment() {
-  std::vector<llvm::StringRef> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const llvm::StringRef name = llvm::StringRef(*entry).split('=').first;
-    if (name != "GIT_DIR" && name != "GIT_WORK_TREE" && name != "GIT_INDEX_FILE") entries.emplace_back(*entry);
-  }
-  return entries;
-}
+using project::GitResult;
 
 class Git {
 public:
   explicit Git(std::string folder) : folder_(std::move(folder)) {
-    const llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName("git");
-    if (!found) throw Error("--changed-since needs git, which is not on PATH");
-    program_ = *found;
     folder_ = std::filesystem::canonical(require({"rev-parse", "--show-toplevel"}).line());
   }
 
   [[nodiscard]] GitResult run(const std::vector<std::string>& arguments) const {
-    std::vector<llvm::StringRef> command = {"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", folder_};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    const ScratchFile out;
-    const ScratchFile err;
-    const std::array<std::optional<llvm::StringRef>, 3> redirects = {"", out.path(), err.path()};
-    const int status = llvm::sys::ExecuteAndWait(program_, command, environment(), redirects);
-    return {status == 0, out.read(), err.read()};
+    return project::runGit(folder_, arguments);
   }
 
   [[nodiscard]] GitResult require(const std::vector<std::string>& arguments) const {
@@ -80,19 +35,9 @@ public:
     return result;
   }
 
-  /// For commands that end each name with a NUL.
-  [[nodiscard]] std::vector<std::string> fields(const std::vector<std::string>& arguments) const {
-    const std::string out = require(arguments).out;
-    std::vector<std::string> found;
-    for (const llvm::StringRef field : llvm::split(out, '\0'))
-      if (!field.empty()) found.push_back(field.str());
-    return found;
-  }
-
   [[nodiscard]] std::string absolute(const std::string& name) const { return std::filesystem::path(folder_) / name; }
 
 private:
-  std::string program_;
   std::string folder_;
 };
 
@@ -109,7 +54,29 @@ std::string baseCommit(const Git& git, const std::string& revision) {
   return (fork.succeeded ? fork : commit).line();
 }
 
-bool isCode(const std::string& name) { return project::kindOf(name) != project::FileKind::Other; }
+/// A file of any ending is code if an #include names it.
+class CodeFiles {
+public:
+  explicit CodeFiles(const Git& git) : git_(git) {}
+
+  bool holds(const std::string& name) {
+    if (project::kindOf(name) != project::FileKind::Other) return true;
+    if (!std::exchange(listed_, true)) listIncluded();
+    return included_.contains(project::nameOf(git_.absolute(name)));
+  }
+
+private:
+  void listIncluded() {
+    const std::string lines =
+        git_.run({"grep", "--untracked", "--no-color", "-ahoE", R"(#[[:blank:]]*include[[:blank:]]*["<][^">]+)"}).out;
+    for (const llvm::StringRef line : llvm::split(lines, '\n'))
+      included_.emplace(line.substr(line.find_last_of("\"</\\") + 1));
+  }
+
+  const Git& git_;
+  std::set<std::string, std::less<>> included_;
+  bool listed_ = false;
+};
 
 void collectTexts(const Git& git, const std::string& base, Overlay& texts);
 
@@ -122,12 +89,13 @@ void collectSubmodule(const std::string& folder, const std::string& earlierCommi
 }
 
 void collectTexts(const Git& git, const std::string& base, Overlay& texts) {
-  for (const std::string& name : git.fields({"ls-files", "--others", "--exclude-standard", "-z"}))
-    if (isCode(name)) texts[git.absolute(name)];
+  CodeFiles code(git);
+  for (const std::string& name : git.require({"ls-files", "--others", "--exclude-standard", "-z"}).fields())
+    if (code.holds(name)) texts[git.absolute(name)];
 
   // Each change is ":oldmode newmode oldblob newblob status", then one name, or two for a rename.
   const std::vector<std::string> fields =
-      git.fields({"diff-index", "--raw", "--no-abbrev", "-M", "--ignore-submodules=none", "-z", base, "--"});
+      git.require({"diff-index", "--raw", "--no-abbrev", "-M", "--ignore-submodules=none", "-z", base, "--"}).fields();
   for (std::size_t i = 0; i + 1 < fields.size();) {
     llvm::SmallVector<llvm::StringRef> parts;
     llvm::StringRef(fields[i]).split(parts, ' ');
@@ -136,7 +104,7 @@ void collectTexts(const Git& git, const std::string& base, Overlay& texts) {
     const std::string& newName = fields.at(renamed ? i + 2 : i + 1);
     i += renamed ? 3 : 2;
     if (parts[1] == "160000") collectSubmodule(git.absolute(newName), parts[2].str(), texts);
-    if (!isCode(newName) || parts[0] == ":120000" || parts[1] == "120000") continue;
+    if (!code.holds(newName) || parts[0] == ":120000" || parts[1] == "120000") continue;
     std::string text;
     if (parts[0].starts_with(":100"))
       text = SourceText::decode(git.require({"cat-file", "blob", parts[2].str()}).out).text();

@@ -82,6 +82,12 @@ const Database& BuildSettings::load(const FoundDatabase& found) {
   return *database;
 }
 
+std::string BuildSettings::idleDatabase() {
+  if (options_.database.empty()) return "";
+  const FoundDatabase& named = databases_.front();
+  return load(named).nearest(joinPath(root_, "any.cu"), root_) == nullptr ? named.file : "";
+}
+
 const Command* BuildSettings::ownCommand(const std::string& file) {
   for (const FoundDatabase& found : databases_)
     if (isWithin(file, found.serves))

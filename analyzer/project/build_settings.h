@@ -53,6 +53,8 @@ public:
   /// Changes whenever a database does.
   [[nodiscard]] std::string fingerprint() const;
   [[nodiscard]] const std::set<std::string>& missingResponseFiles() const { return missingResponseFiles_; }
+  /// The database that the user named, if it lists no file of the project; else empty.
+  std::string idleDatabase();
 
 private:
   const Database& load(const FoundDatabase& found);

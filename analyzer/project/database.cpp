@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <regex>
+
 namespace warplint::project {
 namespace {
 
@@ -60,6 +62,25 @@ struct Entry {
   Command command;
 };
 
+bool startsWithDrive(std::string_view path) {
+  return path.size() > 2 && std::isalpha(static_cast<unsigned char>(path[0])) != 0 && path[1] == ':' &&
+         (path[2] == '\\' || path[2] == '/');
+}
+
+/// A drive becomes a top folder, from which the tree is then found to have moved.
+std::string withUnixPaths(std::string text) {
+  for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1))
+    if (text[at + 1] != '"') text[at] = '/';
+  static const std::regex kDrive(R"((^|[ "=,@]|[-/]I)([A-Za-z]):/)");
+  return std::regex_replace(text, kDrive, "$1/:$2/");
+}
+
+/// Microsoft's compiler takes /DNAME for -DNAME.
+void respellOptions(std::vector<std::string>& words) {
+  for (std::string& word : words)
+    if (word.starts_with("/D") || word.starts_with("/U") || word.starts_with("/I")) word[0] = '-';
+}
+
 std::vector<Entry> readEntries(const std::string& file) {
   const Json list = parse(file);
   if (!list.is_array()) throw Error(fmt::format("{}:1:1: a compilation database must be a JSON array", file));
@@ -68,23 +89,30 @@ std::vector<Entry> readEntries(const std::string& file) {
     const auto fault = [&](std::string_view what) {
       return Error(fmt::format("{}: entry {} of the compilation database {}", file, entries.size() + 1, what));
     };
+    bool fromWindows = false;
+    const auto restored = [&](const Json& word) {
+      std::string text = restoreStrayBytes(word.get<std::string>());
+      return fromWindows ? withUnixPaths(std::move(text)) : text;
+    };
     const auto text = [&](const char* key) {
       if (!object.contains(key) || !object[key].is_string()) throw fault(fmt::format("has no string \"{}\"", key));
-      return restoreStrayBytes(object[key].get<std::string>());
+      return restored(object[key]);
     };
     if (!object.is_object()) throw fault("is not an object");
+    fromWindows = startsWithDrive(text("directory"));
     Entry entry{joinPath(folderOf(file), text("directory")), text("file")};
     if (object.contains("output") && object["output"].is_string()) entry.command.output = text("output");
     if (object.contains("arguments")) {
       const Json& arguments = object["arguments"];
       if (!arguments.is_array() || !std::all_of(arguments.begin(), arguments.end(), std::mem_fn(&Json::is_string)))
         throw fault("has \"arguments\" that are not an array of strings");
-      for (const Json& word : arguments) entry.command.arguments.push_back(restoreStrayBytes(word.get<std::string>()));
+      for (const Json& word : arguments) entry.command.arguments.push_back(restored(word));
     } else if (object.contains("command")) {
       entry.command.arguments = splitCommand(text("command"));
     } else {
       throw fault(R"(has neither "command" nor "arguments")");
     }
+    if (fromWindows) respellOptions(entry.command.arguments);
     entries.push_back(std::move(entry));
   }
   return entries;

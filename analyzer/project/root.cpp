@@ -49,9 +49,10 @@ Root findRoot(const std::string& path, const std::string& workingFolder) {
   if (above.empty()) return {start, !namesFolder};
 
   if (const auto found = std::ranges::find_if(above, isCheckout); found != above.end()) return {*found};
-  for (const char* marker : {".git", ".warplint.yaml"})
-    for (const std::string& folder : above)
-      if (holdsAny(folder, {marker})) return {folder};
+  for (const std::string& folder : above)
+    if (holdsAny(folder, {".git"})) return {folder};
+  for (const std::string& folder : above)
+    if (holdsAny(folder, {".warplint.yaml", ".warplint.yml"})) return {folder};
   for (auto folder = above.rbegin(); folder != above.rend(); ++folder)
     if (*folder == workingFolder || looksLikeProject(*folder)) return {*folder};
   return {start};

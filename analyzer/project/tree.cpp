@@ -106,12 +106,12 @@ private:
 
   void visitEntry(const std::string& path, unsigned char type) {
     if (type == DT_DIR) {
-      if (root_.shallow || belongsToTool(nameOf(path)) || ignored(path, true))
-        tree_.skipped.push_back(path);
-      else
-        visit(path);
+      const bool unwanted = root_.shallow || belongsToTool(nameOf(path));
+      if (!unwanted && !ignored(path, true)) return visit(path);
+      tree_.skipped.push_back(path);
+      if (!unwanted) tree_.ignored.push_back(path);
     } else if (ignored(path, false)) {
-      return;
+      if (kindOf(path) != FileKind::Other) tree_.ignored.push_back(path);
     } else if (type == DT_LNK && isFolder(path)) {
       linkedFolders_.push_back({path, realPath(path)});
     } else if (kindOf(path) != FileKind::Other) {
@@ -144,6 +144,13 @@ private:
 } // namespace
 
 Tree walk(const Root& root) { return Walker(root).run(); }
+
+void addTracked(Tree& tree, const std::vector<std::string>& tracked) {
+  for (const std::string& ignored : tree.ignored)
+    for (auto file = std::ranges::lower_bound(tracked, ignored); file != tracked.end() && file->starts_with(ignored);
+         ++file)
+      if (isWithin(*file, ignored) && isFile(*file)) tree.files.push_back({*file, realPath(*file)});
+}
 
 std::vector<FoundDatabase> databasesAt(const std::string& folder) {
   std::vector<FoundDatabase> found;

@@ -26,6 +26,7 @@ struct Tree {
   std::vector<std::string> bareFiles;   ///< Those without an ending, which may be headers like Eigen/Core.
   std::vector<std::string> checkouts;   ///< Other projects that lie inside this one.
   std::vector<std::string> skipped;     ///< Folders that were not entered.
+  std::vector<std::string> ignored;     ///< The folders and sources that a pattern of Git's matches.
   std::vector<FoundDatabase> databases; ///< In each folder, the preferred one first.
   std::vector<FileFailure> unreadable;
 };
@@ -33,6 +34,9 @@ struct Tree {
 /// Lists what Git would not ignore, leaving out Python environments and CMake's own files. Links to files are
 /// followed; links to folders only within the root.
 Tree walk(const Root& root);
+
+/// Patterns do not apply to what Git tracks. `tracked` holds sorted paths.
+void addTracked(Tree& tree, const std::vector<std::string>& tracked);
 
 /// The compile_commands.json files in `folder` and in its build folders.
 std::vector<FoundDatabase> databasesAt(const std::string& folder);

@@ -1,5 +1,7 @@
 #include "project/usage.h"
 
+#include "project/toolchain.h"
+
 namespace warplint::project {
 namespace {
 
@@ -100,8 +102,11 @@ bool Usage::mayUseUnscannedMacro(FileId id) {
     const bool scanned = std::ranges::any_of(graph_.edges(id), [&](const IncludeGraph::Edge& edge) {
       return edge.include == &include && edge.target != IncludeGraph::unscanned;
     });
-    return !scanned && std::ranges::any_of(
-                           folders, [&](const std::string& folder) { return isFile(joinPath(folder, include.name)); });
+    return !scanned && std::ranges::any_of(folders, [&](const std::string& folder) {
+      const std::string path = joinPath(folder, include.name);
+      if (!exists(path) && !isPlatformHeader(include.name)) soughtInVain_.insert(path);
+      return isFile(path);
+    });
   });
 }
 

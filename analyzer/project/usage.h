@@ -26,6 +26,9 @@ public:
 
   Bundles& bundles() { return bundles_; }
 
+  /// Headers that would have made a file matter, had they been there.
+  [[nodiscard]] const std::set<std::string>& soughtInVain() const { return soughtInVain_; }
+
 private:
   /// Macros by name, with the files that define them.
   using Macros = std::map<Name, std::vector<FileId>>;
@@ -57,6 +60,7 @@ private:
   std::vector<FileId> usersOf(FileId id, const std::vector<FileId>& includers, bool ofLaunches);
 
   Project& project_;
+  std::set<std::string> soughtInVain_;
   IncludeGraph& graph_;
   Bundles bundles_;
   Macros launching_, printing_, onDevice_;

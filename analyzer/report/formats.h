@@ -22,6 +22,7 @@ struct View {
   bool colour = false;
   bool unicode = false;     ///< Whether the terminal can draw block characters.
   bool quiet = false;       ///< No summary, but for what was fixed.
+  bool unfolded = false;    ///< The text has every finding, however often its rule fires.
   bool triedSafe = false;   ///< The safe fixes that remain were tried and failed, so they are not offered again.
   bool triedUnsafe = false; ///< Likewise.
 
@@ -56,7 +57,9 @@ std::string below(const std::string& folder, const std::string& file);
 /// The message and its notes as plain lines, for formats that have one field for both.
 std::string messageWithNotes(const View& view, const Finding& finding);
 
+/// The gravest findings come last, where they stay on the screen.
 std::string formatText(const View& view);
+std::string formatStatistics(const View& view);
 /// One line a finding.
 std::string formatConcise(const View& view);
 std::string formatJson(const View& view);

@@ -11,8 +11,6 @@
 namespace warplint::report {
 namespace {
 
-constexpr std::size_t kFindingsWorthATable = 10;
-
 std::string listed(const std::vector<std::string>& items) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -30,7 +28,7 @@ std::string countsByRule(const View& view) {
     rows.emplace(count, paint(view.colour, styleOf(rule.second), fmt::format("{:<8}", name(rule.second))) + rule.first);
   std::string text;
   for (const auto& [count, row] : rows) text += fmt::format("{:>5}  {}\n", count, row);
-  return text + '\n';
+  return text.empty() ? text : text + '\n';
 }
 
 std::string verdict(const View& view) {
@@ -95,6 +93,8 @@ std::string formatGaps(const View& view) {
   return text.empty() ? text : text + '\n';
 }
 
+std::string formatStatistics(const View& view) { return countsByRule(view) + formatSummary(view); }
+
 std::string formatSummary(const View& view) {
   std::string fixed;
   if (view.fixedFiles > 0)
@@ -102,8 +102,7 @@ std::string formatSummary(const View& view) {
                   fmt::format("Fixed {} in {}.", counted(view.fixed, "finding"), counted(view.fixedFiles, "file"))) +
             '\n';
   if (view.quiet) return fixed;
-  const std::string table = view.report.findings.size() >= kFindingsWorthATable ? countsByRule(view) : "";
-  return table + fixed + verdict(view) + ' ' + coverage(view.report) + hidden(view.report.hidden) + offer(view);
+  return fixed + verdict(view) + ' ' + coverage(view.report) + hidden(view.report.hidden) + offer(view);
 }
 
 } // namespace warplint::report

@@ -6,11 +6,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace warplint::report {
 namespace {
 
 constexpr std::uint32_t kWarpSize = 32;
+constexpr std::size_t kMostUnfolded = 10;
+constexpr std::size_t kExamples = 3;
 constexpr std::uint32_t kMaxExcerptLines = 4;
 constexpr std::size_t kMaxLeadBytes = 80; // Generated code has lines of megabytes.
 constexpr std::size_t kMaxLineBytes = 200;
@@ -57,6 +61,17 @@ public:
     if (finding.fix)
       remark(kGreen, finding.fix->applicability == Applicability::Safe ? "fix" : "unsafe fix", finding.fix->title);
     out_ += '\n';
+  }
+
+  void folded(std::span<const Finding* const> ofOneRule) {
+    for (const Finding* example : ofOneRule.first(kExamples)) whole(*example);
+    std::set<std::string_view> files;
+    for (const Finding* other : ofOneRule.subspan(kExamples)) files.insert(other->location.file);
+    const Finding& first = *ofOneRule.front();
+    out_ += fmt::format("{} in {}; --show-all prints them {}\n\n",
+                        painted(styleOf(first.severity),
+                                fmt::format("{} more {}s", ofOneRule.size() - kExamples, name(first.severity))),
+                        counted(files.size(), "file"), painted(kFaint, "[" + first.rule + "]"));
   }
 
   std::string take() { return std::move(out_); }
@@ -113,20 +128,28 @@ private:
   std::string out_;
 };
 
-std::string closing(const View& view) { return formatGaps(view) + formatSummary(view); }
-
 } // namespace
 
 std::string formatText(const View& view) {
   Printer printer(view);
-  for (const Finding& finding : view.report.findings) printer.whole(finding);
-  return printer.take() + closing(view);
+  std::map<std::pair<Severity, std::string_view>, std::vector<const Finding*>> byRule;
+  for (const Finding& finding : view.report.findings) byRule[{finding.severity, finding.rule}].push_back(&finding);
+  for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
+    const auto isFolded = [&](std::string_view rule) {
+      return !view.unfolded && byRule[{severity, rule}].size() > kMostUnfolded;
+    };
+    for (const auto& [key, findings] : byRule)
+      if (key.first == severity && isFolded(key.second)) printer.folded(findings);
+    for (const Finding& finding : view.report.findings)
+      if (finding.severity == severity && !isFolded(finding.rule)) printer.whole(finding);
+  }
+  return formatGaps(view) + printer.take() + formatSummary(view);
 }
 
 std::string formatConcise(const View& view) {
   Printer printer(view);
   for (const Finding& finding : view.report.findings) printer.headline(finding);
-  return printer.take() + closing(view);
+  return printer.take() + formatGaps(view) + formatSummary(view);
 }
 
 } // namespace warplint::report

@@ -64,6 +64,24 @@ class InProject(unittest.TestCase):
 
 
 class Diagnostics(InProject):
+    def test_follow_a_header_on_disk(self):
+        client = self.start()
+        header = self.root / "config.h"
+        self.assertEqual(rules(client.edit(self.file, '#include "config.h"\n' + program("BLOCK"))), ["not-analyzed"])
+        header.write_text("#define BLOCK 2048\n")
+        self.assertEqual(rules(client.diagnostics(self.file)), ["block-too-large"])
+        header.write_text("#define BLOCK 64\n")
+        self.assertEqual(client.diagnostics(self.file), [])
+
+    def test_count_a_byte_order_mark_and_leave_it_first(self):
+        client = self.start()
+        plain = program(64, "return 0;").replace("\n", " ", 3)
+        column = client.edit(self.file, plain)[0]["range"]["start"]["character"]
+        fixed = self.after(plain, self.actions(0)[0])
+        marked = "\ufeff" + plain
+        self.assertEqual(client.edit(self.file, marked)[0]["range"]["start"]["character"], column + 1)
+        self.assertEqual(self.after(marked, self.actions(0)[0]), "\ufeff" + fixed)
+
     def test_follow_unsaved_text(self):
         client = self.start()
         self.assertEqual(client.edit(self.file, program(64)), [])

@@ -10,6 +10,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
+const policy::Scrutiny kThorough{[](const auto&, const auto&) { return policy::Scrutiny::Inputs::All; }};
 const std::string kFiller = "; a_statement_that_is_longer_than_the_surroundings(); ";
 
 std::vector<policy::Identity> identities(const std::string& text, const std::function<void(Finding&)>& adjust = {}) {
@@ -71,7 +72,7 @@ TEST(BaselineFile, KeepsTheEntriesOfFilesThatWereNotLinted) {
   const auto record = [&](const std::string& name, bool faulty) {
     Report report{.root = project.root(), .files = {project.path(name)}};
     if (faulty) report.findings.push_back({"missing-sync", Severity::Warning, {project.path(name), 0, 12}});
-    return policy::writeBaseline(project.path("b.json"), report, Sources());
+    return policy::writeBaseline(project.path("b.json"), report, Sources(), kThorough);
   };
   EXPECT_EQ(record("a.cu", true), 1U);
   EXPECT_EQ(record("b.cu", true), 2U);
@@ -86,7 +87,7 @@ TEST(BaselineFile, ThatIsNoneIsNamedAndNotOverwritten) {
   EXPECT_THAT(reading("none.json"), HasSubstr("none.json; --write-baseline makes one"));
   EXPECT_THAT(reading("new.json"), HasSubstr("version 1, not 2"));
   EXPECT_THAT(reading("cut.json"), HasSubstr("line 3"));
-  EXPECT_THAT(errorOf([&] { policy::writeBaseline(project.path("a.cu"), {}, Sources()); }),
+  EXPECT_THAT(errorOf([&] { policy::writeBaseline(project.path("a.cu"), {}, Sources(), kThorough); }),
               HasSubstr("is no warplint baseline"));
   EXPECT_EQ(project.read("a.cu"), "int x;");
 }
