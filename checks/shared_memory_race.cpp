@@ -180,9 +180,10 @@ void report(LaunchContext& context, LaunchView& launch, const BlockReplay& repla
 void check(LaunchContext& context) {
   LaunchView& launch = context.launch;
   if (std::ranges::none_of(launch.trace->accesses, [](const Access& each) { return each.inBlock() && each.writes; }) ||
-      std::ranges::any_of(launch.trace->gaps, [](const Gap& each) {
-        return each.kind == GapKind::Unparsed || each.kind == GapKind::Limit;
-      }))
+      std::ranges::any_of(
+          launch.trace->gaps,
+          [](const Gap& each) { return each.kind == GapKind::Unparsed || each.kind == GapKind::Limit; }) ||
+      !cuda::mayReplayAccesses(launch))
     return;
   const std::vector<TermId> inputs = cuda::inputsOfBlockSteps(launch, true);
   for (const std::vector<std::int64_t>& sizes : kExamples) {

@@ -51,8 +51,8 @@ public:
 private:
   enum class Taken : std::uint8_t { No, Yes, Unknown };
   struct Guard {
-    TermId decided = kNoTerm; ///< The parts that numbers decide.
-    Conditions open;
+    TermId decided = kNoTerm;                  ///< The parts that numbers decide.
+    std::vector<std::pair<TermId, bool>> open; ///< The others, and whether each may be taken to hold.
     bool byThread = false;
   };
   struct Step {
@@ -102,13 +102,13 @@ private:
         guard.byThread |= data && ((terms_.reads(part) & kAnyThread) != 0 || terms_[atom].kind != Kind::Select);
       }
       if (open)
-        guard.open.push_back(part);
+        guard.open.emplace_back(part, isPresumable(part));
       else
         guard.decided = terms_.both(guard.decided, part);
     }
     BlockReplay::Presumption& presumed = replay_.presumptions[written];
-    std::ranges::copy_if(guard.open, std::back_inserter(presumed.parts),
-                         [&](TermId part) { return isPresumable(part); });
+    for (const auto& [part, presumable] : guard.open)
+      if (presumable) presumed.parts.push_back(part);
     presumed.byThread = guard.byThread;
     return guard;
   }
@@ -192,10 +192,10 @@ private:
     if (decided == 0) return Taken::No;
     Taken taken = decided ? Taken::Yes : Taken::Unknown;
     std::map<std::uint64_t, bool> presumed;
-    for (const TermId part : guard.open) {
+    for (const auto& [part, presumable] : guard.open) {
       const auto holds = evaluator_.also(part);
       if (holds == 0) return Taken::No;
-      if (!holds && !isPresumable(part)) taken = Taken::Unknown;
+      if (!holds && !presumable) taken = Taken::Unknown;
       if (holds || !guard.byThread || guard.open.size() == 1) continue;
       // For some threads, two tests may be of one cell, and contradict each other.
       const bool negated = terms_[part].kind == Kind::Not;
@@ -228,10 +228,12 @@ private:
     std::vector<Outcome> outcomes((end - begin) * count);
     for (std::size_t thread = 0; thread < count && begin != end; ++thread) {
       become(replay_.threads[thread]);
+      Taken taken = Taken::No;
       for (std::size_t i = begin; i < end; ++i) {
         const Step& step = steps_[i];
         Outcome& outcome = outcomes[((i - begin) * count) + thread];
-        outcome.taken = passes(*step.guard);
+        if (i == begin || step.guard != steps_[i - 1].guard) taken = passes(*step.guard);
+        outcome.taken = taken;
         if (step.access == nullptr || outcome.taken == Taken::No) continue;
         const auto offset = outcome.taken == Taken::Yes ? evaluator_.also(step.offset) : std::nullopt;
         if (!offset && step.access->writes) replay_.blurred.insert(step.access->place.object);
@@ -356,7 +358,20 @@ std::vector<TermId> inputsOfBlockSteps(LaunchView& launch, bool withAccesses) {
 }
 
 BlockReplay replayBlock(LaunchView& launch, Block block, bool withAccesses) {
-  return Replayer(launch, withAccesses).run(block);
+  const symbolic::Evaluator& evaluator = launch.host.memory.prover.evaluator();
+  const std::size_t before = evaluator.work();
+  BlockReplay replay = Replayer(launch, withAccesses).run(block);
+  constexpr std::size_t kWorkOfTouch = 20;
+  if (withAccesses)
+    launch.host.replays[launch.execution.site].work +=
+        evaluator.work() - before + (kWorkOfTouch * replay.touches.size());
+  return replay;
+}
+
+bool mayReplayAccesses(LaunchView& launch) {
+  HostView::Replays& spent = launch.host.replays[launch.execution.site];
+  if (spent.work <= budget::kReplayWorkOfLaunch) spent.last = launch.trace;
+  return spent.last == launch.trace;
 }
 
 } // namespace warplint::cuda

@@ -47,6 +47,8 @@ enum class Block : std::uint8_t { First, Last };
 
 /// The inputs that decide which thread takes which of these steps, and where.
 std::vector<TermId> inputsOfBlockSteps(LaunchView& launch, bool withAccesses);
+/// False once the launch has had its share of the run with other kernels or arguments.
+bool mayReplayAccesses(LaunchView& launch);
 /// Empty unless the block's size is known.
 BlockReplay replayBlock(LaunchView& launch, Block block, bool withAccesses);
 

@@ -124,6 +124,11 @@ public:
   Terms& terms = memory.terms;
   Queues queues{memory};
   KernelReader kernels;
+  struct Replays {
+    std::size_t work = 0;
+    const KernelTrace* last = nullptr; ///< It may be asked about again, and must give the same answer.
+  };
+  std::map<SiteRef, Replays> replays;
 
   std::vector<TermId> parameters; ///< The unknowns that the entry is called with.
   std::deque<Execution> executions;

@@ -26,7 +26,7 @@ WorkerLimits widened(const Limits& limits, std::size_t files, unsigned threads) 
 IsolatedAnalysis run(const Batches& batches, const Options& options, UnitLoader& loader, const Analyze& analyze) {
   const unsigned threads = batches.size() == 1 ? options.jobs : 1;
   const auto task = [&](std::size_t index) {
-    prepareHeap(options.limits.memoryMegabytes);
+    prepareHeap(options.limits.memoryMegabytes, threads);
     loader.startHandOver(threads);
     link::Analysis analysis = analyze(batches[index], threads);
     return archive::write(Message{std::move(analysis), loader.handOver()});

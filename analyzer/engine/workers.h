@@ -22,8 +22,8 @@ void runInWorkers(std::size_t count, unsigned jobs, const WorkerLimits& limits,
                   const std::function<std::string(std::size_t)>& task,
                   const std::function<void(std::size_t, WorkerResult)>& finished);
 
-/// For a worker that parses. It touches tens of megabytes once, and huge pages spare it most page faults.
-void prepareHeap(unsigned memoryMegabytes);
+/// A worker touches tens of megabytes once, and huge pages spare it most page faults. Each thread gets its own arena.
+void prepareHeap(unsigned memoryMegabytes, unsigned threads = 1);
 
 /// The cores that this process may use, within its container's quota.
 unsigned usableCores();

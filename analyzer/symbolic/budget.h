@@ -25,8 +25,9 @@ constexpr std::size_t kKernelRecords = 6'000;
 
 // One replay of a block.
 constexpr std::size_t kReplayWork = 600'000;
-constexpr std::int64_t kTripsReplayed = 12;      ///< Of a loop with a barrier; of a longer one, two.
-constexpr std::int64_t kLastTripReplayed = 1024; ///< Of any other, whose trips are sampled.
+constexpr std::size_t kReplayWorkOfLaunch = 500'000; ///< In one run; past it, no other instance or arguments get one.
+constexpr std::int64_t kTripsReplayed = 12;          ///< Of a loop with a barrier; of a longer one, two.
+constexpr std::int64_t kLastTripReplayed = 1024;     ///< Of any other, whose trips are sampled.
 
 // Calls.
 constexpr std::size_t kDeepestCall = 40;

@@ -12,7 +12,11 @@ extern "C++" {
 struct __half;
 struct __nv_bfloat16;
 
-#define __WL_FROM(T) __WL_SELF(T value); __WL_SELF& operator=(T value); operator T() const;
+template <bool> struct __wl_if {};
+template <> struct __wl_if<true> { typedef int holds; };
+
+// With a conversion function for each number type, Clang tries hundreds of built-in operators on every a * b.
+#define __WL_FROM(T) __WL_SELF(T value); __WL_SELF& operator=(T value);
 #define __WL_SMALL_FLOAT(Other, Raw) \
   __WL_SELF() = default; \
   explicit __WL_SELF(Other value); \
@@ -22,7 +26,7 @@ struct __nv_bfloat16;
   __WL_SELF& operator=(double value); \
   volatile __WL_SELF& operator=(const Raw& raw) volatile; \
   operator Raw() const volatile; \
-  operator bool() const; operator char() const; operator signed char() const; operator unsigned char() const; \
+  template <class T, typename __wl_if<__is_arithmetic(T)>::holds = 0> operator T() const; \
   __WL_EACH(__WL_FROM, float, short, unsigned short, int, unsigned, long, unsigned long, long long, unsigned long long) \
   unsigned short __x;
 #define __WL_SELF __half
