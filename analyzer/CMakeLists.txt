@@ -1,6 +1,7 @@
 add_subdirectory(model)
 add_subdirectory(lex)
 add_subdirectory(project)
+add_subdirectory(snippets)
 add_subdirectory(frontend)
 add_subdirectory(extract)
 add_subdirectory(symbolic)

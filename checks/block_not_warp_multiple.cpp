@@ -29,8 +29,7 @@ void check(LaunchContext& context) {
                                             lanesOf(threads), idle == 0 ? "under 1" : std::to_string(idle)),
                                 launch.originOf(launch.block));
   claim.blockThreads = static_cast<std::uint32_t>(threads);
-  claim.onlyIf = [](const Launch& site) { return std::ranges::none_of(site.configurations, &Configuration::refused); };
-  claim.fix = &Editor::resizeBlock;
+  claim.conditional = true;
 }
 
 } // namespace
@@ -73,6 +72,8 @@ cudaError_t run(float* data, int n) {
 }
 )~",
     .checkKernel = check,
+    .stands = [](const Launch& site) { return std::ranges::none_of(site.configurations, &Configuration::refused); },
+    .mend = resizeBlock,
 };
 
 } // namespace warplint::checks

@@ -17,7 +17,6 @@ void check(LaunchContext& context) {
   if (!launch.configuration.blockTooLarge()) return;
   Claim& claim =
       context.report(describe(launch.configuration.block), notes(launch.originOf(launch.block), {refusalNote()}));
-  claim.fix = &Editor::resizeBlock;
   claim.needsErrorFlow = true;
 }
 
@@ -57,6 +56,7 @@ cudaError_t run(float* image, int width, int height) {
 }
 )~",
     .checkLaunch = check,
+    .mend = resizeBlock,
 };
 
 } // namespace warplint::checks

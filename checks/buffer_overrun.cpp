@@ -37,7 +37,7 @@ bool reportOverrun(LaunchContext& context, const Access& access, const Room& roo
                                             access.writes ? "writes" : "reads", overrun->index, overrun->length),
                                 {{access.origin.location(), "the access is here"}}, room.length);
   if (object.origin.location().valid()) claim.notes.push_back({object.origin.location(), "the memory comes from here"});
-  if (overrun->index >= 0) claim.onlyIf = [](const Launch& site) { return !site.hasClaim("missing-bounds-guard"); };
+  claim.conditional = overrun->index >= 0;
   return true;
 }
 
@@ -89,6 +89,7 @@ cudaError_t run(float* out, int n) {
 }
 )~",
     .checkKernel = check,
+    .stands = [](const Launch& site) { return !site.hasClaim("missing-bounds-guard"); },
 };
 
 } // namespace warplint::checks

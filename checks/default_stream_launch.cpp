@@ -14,16 +14,18 @@ bool reportGivenStream(LaunchContext& context) {
   Claim& claim =
       context.report(fmt::format("the launch takes the default stream, though '{}' was given the stream '{}'",
                                  parameter.function->qualified, parameter.name));
-  if (parameter.function == &*execution.function)
-    claim.fix = [name = std::string(parameter.name)](Editor&, const Launch& site) { return launchOn(site, name); };
+  if (parameter.function == &*execution.function) claim.text = parameter.name;
   return true;
 }
 
-std::optional<Fix> useCurrentStream(Editor& editor, const Launch& site) {
+constexpr std::string_view kCurrentStream = "c10::cuda::getCurrentCUDAStream()";
+
+std::optional<Fix> passStream(Editor& editor, const Launch& site, const Claim& claim) {
   const std::string before = editor.text({site.location.file, 0, site.location.begin});
   const bool declared = before.find("ATen/cuda/CUDAContext.h") != std::string::npos ||
                         before.find("c10/cuda/CUDAStream.h") != std::string::npos;
-  return declared ? launchOn(site, "c10::cuda::getCurrentCUDAStream()") : std::nullopt;
+  if (claim.text.empty() || (claim.text == kCurrentStream && !declared)) return std::nullopt;
+  return launchOn(site, claim.text);
 }
 
 void check(LaunchContext& context) {
@@ -38,8 +40,8 @@ void check(LaunchContext& context) {
       fmt::format("the launch takes the default stream, but PyTorch orders the tensors of '{}' on its current stream",
                   execution.takesTensors->qualified),
       {{{}, "under torch.cuda.stream() it races with the work around it, and a CUDA graph does not capture it"}});
-  claim.onlyIf = [](const Launch& site) { return !site.hasClaim("wrong-stream"); };
-  claim.fix = useCurrentStream;
+  claim.conditional = true;
+  claim.text = kCurrentStream;
 }
 
 } // namespace
@@ -68,6 +70,8 @@ cudaError_t run(float* data, cudaStream_t stream) {
 }
 )~",
     .checkLaunch = check,
+    .stands = [](const Launch& site) { return !site.hasClaim("wrong-stream"); },
+    .mend = passStream,
 };
 
 } // namespace warplint::checks

@@ -3,7 +3,8 @@
 namespace warplint::checks {
 namespace {
 
-std::optional<Fix> nameTheType(Editor& editor, const Location& comma) {
+std::optional<Fix> nameTheType(Editor& editor, const Launch& /*site*/, const Claim& claim) {
+  const Location& comma = claim.place;
   const ScannedFile* file = editor.file(comma.file);
   if (file == nullptr) return std::nullopt;
   const std::size_t open = file->tokenAt(comma.begin) - 1;
@@ -23,7 +24,7 @@ void check(LaunchContext& context) {
     context
         .report("the launch uses a dim3 made from a comma expression, which keeps only its last value",
                 {{*comma, "this is the comma operator, not a list of dimensions"}})
-        .fix = [place = *comma](Editor& editor, const Launch&) { return nameTheType(editor, place); };
+        .place = *comma;
     return;
   }
 }
@@ -63,6 +64,7 @@ cudaError_t run(float* image, int width, int height) {
 )~",
     .rootCause = true,
     .checkLaunch = check,
+    .mend = nameTheType,
 };
 
 } // namespace warplint::checks

@@ -49,10 +49,7 @@ bool reportIdleAxis(LaunchContext& context, std::size_t axis) {
       .report(fmt::format("the kernel indexes by {0}, but the launch leaves {0} at 1; {1}", gpu::kAxisNames[axis],
                           extent ? fmt::format("only 1 of {} positions is computed", *extent)
                                  : "only the first position is computed"))
-      .fix = [grid = unusedGrid(context.launch, axis)](Editor&, const Launch& site) -> std::optional<Fix> {
-    if (grid.empty() || !site.arguments[0].valid()) return std::nullopt;
-    return Fix{fmt::format("launch with '{}'", grid), Applicability::Unsafe, {{site.arguments[0], grid}}};
-  };
+      .text = unusedGrid(context.launch, axis);
   return true;
 }
 
@@ -98,6 +95,11 @@ void check(LaunchContext& context) {
   if (!reportIdleAxis(context, 1) && !reportIdleAxis(context, 2)) reportUnreadAxis(context);
 }
 
+std::optional<Fix> passGrid(Editor& /*editor*/, const Launch& site, const Claim& claim) {
+  if (claim.text.empty() || !site.arguments[0].valid()) return std::nullopt;
+  return Fix{fmt::format("launch with '{}'", claim.text), Applicability::Unsafe, {{site.arguments[0], claim.text}}};
+}
+
 } // namespace
 
 extern const Rule kDimensionMismatch{
@@ -137,6 +139,7 @@ cudaError_t run(float* image, int width, int height) {
 }
 )~",
     .checkKernel = check,
+    .mend = passGrid,
 };
 
 } // namespace warplint::checks

@@ -12,13 +12,14 @@ Finding findingOf(const Claim& claim, const Launch& launch, Editor& editor) {
                   .location = launch.location,
                   .message = claim.message,
                   .notes = claim.notes,
-                  .fix = claim.fix && !launch.damaged ? claim.fix(editor, launch) : std::nullopt,
+                  .fix = claim.rule->mend != nullptr && !launch.damaged ? claim.rule->mend(editor, launch, claim)
+                                                                        : std::nullopt,
                   .function = launch.function,
                   .kernel = launch.configurations.empty() ? "" : launch.configurations.front().kernel,
                   .blockThreads = claim.blockThreads,
                   .inMacro = launch.spelled,
                   .witness = claim.witness};
-  if (auto note = claim.lastNote ? claim.lastNote(editor, launch) : std::nullopt)
+  if (auto note = claim.rule->lastNote != nullptr ? claim.rule->lastNote(editor, launch) : std::nullopt)
     finding.notes.push_back(std::move(*note));
   return finding;
 }
@@ -50,8 +51,9 @@ std::vector<Finding> findingsOf(const Records& records, const AnalysisSettings& 
   for (const Launch& launch : records.launches) {
     std::set<const Rule*> reported;
     for (const Claim& claim : launch.claims) {
-      if (reported.contains(claim.rule) || (claim.onlyIf && !claim.onlyIf(launch))) continue;
-      const auto message = claim.byResources ? claim.byResources(resourcesOf(claim.unit)) : claim.message;
+      if (reported.contains(claim.rule) || (claim.conditional && !claim.rule->stands(launch))) continue;
+      const auto message =
+          claim.rule->byResources != nullptr ? claim.rule->byResources(claim, resourcesOf(claim.unit)) : claim.message;
       if (!message) continue;
       reported.insert(claim.rule);
       if (claim.ofKernel && !faultsOfKernels.emplace(claim.rule, claim.place, launch.location.file).second) continue;

@@ -62,7 +62,7 @@ bool reportIdleBlocks(LaunchContext& context, std::size_t axis) {
                           gpu::kAxisNames[axis], blocks, *last + 1,
                           name.find("run-time") == std::string::npos ? name : std::to_string(*limit)),
               {{writes.front()->origin.location(), "the others never get here"}})
-      .onlyIf = [](const Launch& site) { return !site.hasClaim("dimension-mismatch"); };
+      .conditional = true;
   return true;
 }
 
@@ -103,6 +103,7 @@ cudaError_t run(float* data, int n) {
 }
 )~",
     .checkKernel = check,
+    .stands = [](const Launch& site) { return !site.hasClaim("dimension-mismatch"); },
 };
 
 } // namespace warplint::checks

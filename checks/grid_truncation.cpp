@@ -8,8 +8,9 @@ namespace {
 /// Past what a capped grid of 65,535 large blocks covers.
 const std::vector<std::int64_t> kHugeSizes{70'000'027, 10'007, 401};
 
-std::optional<Fix> roundUp(Editor& editor, const Location& division) {
-  const ScannedFile* file = editor.file(division.file);
+std::optional<Fix> roundUp(Editor& editor, const Launch& /*site*/, const Claim& claim) {
+  const Location& division = claim.place;
+  const ScannedFile* file = division.valid() ? editor.file(division.file) : nullptr;
   if (file == nullptr) return std::nullopt;
   std::size_t slash = file->tokenAt(division.end) - 1;
   for (; slash > file->tokenAt(division.begin) && file->text(slash) != "/"; --slash)
@@ -96,8 +97,7 @@ void report(LaunchContext& context, const CountedAxis& counted, const Leftover& 
       terms[count.division].kind == Kind::Div ? terms.origin(count.division).location() : Location{};
   if (!roundsDown) claim.notes.push_back({access->origin.location(), "each thread works here"});
   if (roundsDown && division.valid()) claim.notes.push_back({division, "this division drops the remainder"});
-  if (roundsDown && guarded)
-    claim.fix = [division](Editor& editor, const Launch&) { return roundUp(editor, division); };
+  if (roundsDown && guarded) claim.place = division;
 }
 
 std::optional<Leftover> findLeftover(LaunchContext& context, const CountedAxis& counted) {
@@ -170,6 +170,7 @@ cudaError_t run(float* data, int n) {
 }
 )~",
     .checkKernel = check,
+    .mend = roundUp,
 };
 
 } // namespace warplint::checks

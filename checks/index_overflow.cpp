@@ -35,6 +35,7 @@ cudaError_t run(char* rows) {
 }
 )~",
     .checkKernel = check,
+    .mend = widenProduct,
 };
 
 } // namespace warplint::checks

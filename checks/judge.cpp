@@ -75,9 +75,9 @@ void askAbout(LaunchView& launch, const std::vector<const Rule*>& rules, const H
   for (const bool rootCauses : {true, false})
     for (const Rule* rule : rules) {
       // A few claims let a fix serve each configuration, and more would say nothing new.
-      const auto stands = [&](const Claim& each) { return each.rule == rule && !each.byResources; };
-      if (rule->rootCause != rootCauses || (!rootCauses && std::ranges::count_if(site.claims, stands) >= kClaimsKept))
-        continue;
+      const bool sated = !rootCauses && rule->byResources == nullptr &&
+                         std::ranges::count(site.claims, rule, &Claim::rule) >= kClaimsKept;
+      if (rule->rootCause != rootCauses || sated) continue;
       LaunchContext context(*rule, launch, habits, site);
       if (rule->checkLaunch != nullptr) rule->checkLaunch(context);
       if (rule->checkKernel != nullptr && !launch.configuration.refused() && !familiar &&

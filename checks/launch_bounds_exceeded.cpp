@@ -11,7 +11,6 @@ void check(LaunchContext& context) {
       context.report(fmt::format("block of {} threads exceeds the launch bounds of '{}', which allow {}",
                                  given.block.knownProduct(), given.kernel, given.maxThreads),
                      notes(launch.originOf(launch.block), {{given.bounds, "the bounds are set here"}, refusalNote()}));
-  claim.fix = &Editor::resizeBlock;
   claim.needsErrorFlow = true;
 }
 
@@ -49,6 +48,7 @@ cudaError_t run(float* data, int n) {
 }
 )~",
     .checkLaunch = check,
+    .mend = resizeBlock,
 };
 
 } // namespace warplint::checks

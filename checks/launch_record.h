@@ -8,14 +8,10 @@
 #include "model/project_facts.h"
 #include "model/rule.h"
 
-#include <functional>
 #include <memory>
 #include <set>
 
 namespace warplint::checks {
-
-class Editor;
-struct Launch;
 
 /// A name through which a literal reaches the launch.
 struct Binding {
@@ -23,6 +19,8 @@ struct Binding {
   Location statement;     ///< Where it gets the value.
   Location scope;         ///< Where else it can be used.
   bool parameter = false; ///< The statement is a call.
+
+  auto fields() { return std::tie(name, statement, scope, parameter); }
 };
 
 /// A block that would do, and two ways to get there. Proven means that the kernel then computes the same.
@@ -41,6 +39,11 @@ struct Resize {
   std::vector<Location> grounds; ///< The calls that lead to the launch, whose text the proofs rest on.
   Location kernel;
   std::array<std::string, 2> units; ///< Those of the launch and of the kernel.
+
+  auto fields() {
+    return std::tie(block, guarded, literals, bindings, literalsProven, gridFactor, grid, scalarGrid, scalarBlock,
+                    rewriteProven, grounds, kernel, units);
+  }
 };
 
 /// How a launch can be empty.
@@ -50,16 +53,21 @@ struct Emptiness {
     Shape shape = Shape::Unknown;
     std::array<bool, 3> mayBeZero{};
     std::array<std::string, 3> extents; ///< A variable that is 0 just when the axis is.
+
+    auto fields() { return std::tie(shape, mayBeZero, extents); }
   };
 
   std::array<Argument, 2> arguments; ///< The grid and the block.
 
   void absorb(const Emptiness& other);
+  auto fields() { return std::tie(arguments); }
 };
 
 struct JudgedConfiguration : Configuration {
-  const void* function = nullptr; ///< Tells the instantiations of the kernel apart.
+  const void* function = nullptr; ///< Tells the instantiations of the kernel apart, within its run.
   std::optional<Resize> resize;
+
+  auto fields() { return std::tuple_cat(Configuration::fields(), std::tie(resize)); }
 };
 
 /// What a rule found in one run. Of a launch's claims that stand, each rule's first becomes its finding.
@@ -74,20 +82,22 @@ struct Claim {
   bool forAnySize = false;     ///< A size that happens to be round does not make it untrue.
   bool ofOutermost = false;    ///< It holds only if nothing but a binding for Python leads to the run's entry.
   bool ofKernel = false;       ///< It is a fault of the kernel at `place`, whichever launch shows it.
+  bool conditional = false;    ///< It holds only if Rule::stands says so.
   std::optional<Severity> severity; ///< Where it is not the rule's.
   std::vector<Input> witness;
   symbolic::Assignment values; ///< The same in the terms of its run, for as long as that lasts.
-  /// For a fix that must serve all of the rule's claims on the launch.
+
+  // What the rule keeps for its own later use, as in its fix.
   Location place;
   std::int64_t amount = 0;
-
-  // These see the launch as all runs left it.
-  std::function<bool(const Launch&)> onlyIf;
-  std::function<std::optional<Fix>(Editor&, const Launch&)> fix;
-  std::function<std::optional<Note>(Editor&, const Launch&)> lastNote;
-  /// Set if the claim waits for the compiler's word on `unit`. Gives the message, or nothing if there is no fault.
-  std::function<std::optional<std::string>(const std::vector<KernelResources>&)> byResources;
+  std::string text;
   std::string unit;
+
+  /// All but `rule` and `values`, which mean nothing to another process.
+  auto fields() {
+    return std::tie(message, notes, blockThreads, needsErrorFlow, unlessCalled, restsOnInputs, forAnySize, ofOutermost,
+                    ofKernel, conditional, severity, witness, place, amount, text, unit);
+  }
 };
 
 /// What became of the check or the wait that a launch is owed.
@@ -95,6 +105,8 @@ struct Duty {
   bool missed = false;
   std::optional<Gap> gap; ///< Why it cannot be said to be met.
   bool leftToCaller = false;
+
+  auto fields() { return std::tie(missed, gap, leftToCaller); }
 };
 
 /// What runs reveal about a launch.
@@ -121,6 +133,11 @@ struct Judgement {
   bool kernelUnknown = false; ///< It comes through a pointer, which a caller may know.
 
   void absorb(Judgement other);
+  auto fields() {
+    return std::tie(configurations, everyConfiguration, claims, check, wait, gaps, obstacle, cutOff, emptiness, errors,
+                    reached, captured, besideCapture, waitMayHang, inLoop, someKernelRead, someKernelUnread,
+                    asksCallers, sizesLost, kernelUnknown);
+  }
 };
 
 /// What the launches of one translation unit share.

@@ -4,12 +4,13 @@
 namespace warplint::checks {
 namespace {
 
-std::optional<Fix> skipUnless(Editor& editor, const Launch& site, const std::string& test) {
+std::optional<Fix> skipUnless(Editor& editor, const Launch& site, const Claim& claim) {
   const Location& place = site.location;
-  if (!site.chevrons || site.spelled.valid() || site.argumentsAct || !editor.standsInBlock(place)) return std::nullopt;
+  if (claim.text.empty() || !site.chevrons || site.spelled.valid() || site.argumentsAct || !editor.standsInBlock(place))
+    return std::nullopt;
   return Fix{"skip the empty launch",
              Applicability::Safe,
-             {{{place.file, place.begin, place.begin}, fmt::format("if ({}) ", test)}}};
+             {{{place.file, place.begin, place.begin}, fmt::format("if ({}) ", claim.text)}}};
 }
 
 /// Dividing by anything else converts to a unit, such as a tile, of which the data has whole ones.
@@ -41,19 +42,13 @@ bool reportEmpty(LaunchContext& context, const Dimension& dimension, const char*
   Claim& claim = context.report(
       *inputs, fmt::format("{}.{} is 0, and the launch is refused", kind, gpu::kAxisNames[axis]), {refusalNote()});
   if (ordinary) {
-    // Skipping the launch would hide that those items get no thread.
-    claim.onlyIf = [](const Launch& site) {
-      return std::ranges::none_of(
-          site.claims, [](const Claim& each) { return each.rule->name == "grid-truncation" && each.restsOnInputs; });
-    };
+    claim.conditional = true;
     return true;
   }
   const std::string_view name = explainer.nameOf(cause);
   if (std::ranges::any_of(launch.locals(),
                           [&](const auto& local) { return local.first == name && terms.same(local.second, cause); }))
-    claim.fix = [test = fmt::format("{} > 0", name)](Editor& editor, const Launch& site) {
-      return skipUnless(editor, site, test);
-    };
+    claim.text = fmt::format("{} > 0", name);
   return true;
 }
 
@@ -63,6 +58,12 @@ void check(LaunchContext& context) {
     if (reportEmpty(context, launch.block[axis], "block", axis) ||
         reportEmpty(context, launch.grid[axis], "grid", axis))
       return;
+}
+
+/// Skipping the launch would hide that the items of a small input get no thread.
+bool isNotTruncated(const Launch& site) {
+  return std::ranges::none_of(
+      site.claims, [](const Claim& each) { return each.rule->name == "grid-truncation" && each.restsOnInputs; });
 }
 
 } // namespace
@@ -101,6 +102,8 @@ cudaError_t run(float* data, int n) {
 }
 )~",
     .checkKernel = check,
+    .stands = isNotTruncated,
+    .mend = skipUnless,
 };
 
 } // namespace warplint::checks

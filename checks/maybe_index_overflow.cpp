@@ -63,7 +63,7 @@ bool reportArithmetic(LaunchContext& context, const cuda::Index& index) {
     const auto overflow = example != nullptr && example != shaped ? findOverflow(*example, index) : std::nullopt;
     if (!overflow) continue;
     Claim& claim = context.report(example->example, overflow->message);
-    claim.onlyIf = [](const Launch& site) { return !site.hasClaim("index-overflow"); };
+    claim.conditional = true;
     describeOverflow(*overflow, claim);
     return true;
   }
@@ -133,6 +133,8 @@ cudaError_t run(float* table, int rows, int width) {
 }
 )~",
     .checkKernel = check,
+    .stands = [](const Launch& site) { return !site.hasClaim("index-overflow"); },
+    .mend = widenProduct,
 };
 
 } // namespace warplint::checks

@@ -3,10 +3,11 @@
 namespace warplint::checks {
 namespace {
 
-std::optional<Fix> addWait(Editor& editor, const Launch& site, const Rule* rule, bool everyLaunch) {
+std::optional<Fix> addWait(Editor& editor, const Launch& site, const Claim& claim) {
+  const bool everyLaunch = claim.amount != 0;
   std::vector<Location> exits;
-  for (const Claim& claim : site.claims)
-    if (claim.rule == rule && !claim.onlyIf) exits.push_back(claim.place);
+  for (const Claim& each : site.claims)
+    if (each.rule == claim.rule && !each.conditional) exits.push_back(each.place);
   if (site.wait.missed && (!everyLaunch || site.captured))
     if (auto fix = editor.callBefore(site, exits, {}, "wait before the program ends")) return fix;
   if (site.captured || (site.inLoop && !everyLaunch)) return std::nullopt;
@@ -15,8 +16,7 @@ std::optional<Fix> addWait(Editor& editor, const Launch& site, const Rule* rule,
 
 Claim& report(HostContext& context, const cuda::Work& work, std::string message, Note note) {
   Claim& claim = context.report(work.site, std::move(message), {std::move(note)});
-  claim.fix = [rule = claim.rule, everyLaunch = context.host.settings.sync == SyncPolicy::EveryLaunch](
-                  Editor& editor, const Launch& site) { return addWait(editor, site, rule, everyLaunch); };
+  claim.amount = context.host.settings.sync == SyncPolicy::EveryLaunch ? 1 : 0;
   return claim;
 }
 
@@ -25,8 +25,8 @@ void reportLate(HostContext& context, const cuda::Moment& moment, const char* wh
   for (const WorkId id : host.listed(moment, Ledger::Running))
     if (host.work[id].isLaunch && context.isOpen(host.work[id].site) &&
         host.stillOwed(moment, Ledger::Running, id).found())
-      report(context, host.work[id], "nothing waits for the kernel after its launch", {moment.place, what}).onlyIf =
-          [](const Launch& site) { return !site.wait.missed; };
+      report(context, host.work[id], "nothing waits for the kernel after its launch", {moment.place, what})
+          .conditional = true;
 }
 
 void check(HostContext& context) {
@@ -92,6 +92,8 @@ int main() {
 }
 )~",
     .checkHost = check,
+    .stands = [](const Launch& site) { return !site.wait.missed; },
+    .mend = addWait,
 };
 
 } // namespace warplint::checks

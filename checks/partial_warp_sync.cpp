@@ -3,7 +3,7 @@
 namespace warplint::checks {
 namespace {
 
-std::optional<Fix> roundUp(Editor& editor, const Launch& launch) {
+std::optional<Fix> roundUp(Editor& editor, const Launch& launch, const Claim& /*claim*/) {
   const Location& block = launch.arguments[1];
   const bool flat = std::ranges::all_of(launch.configurations, [](const JudgedConfiguration& each) {
     return each.block.axes[1] == 1 && each.block.axes[2] == 1;
@@ -49,12 +49,10 @@ void check(LaunchContext& context) {
       continue;
     const TermId absent = terms.less(terms.constant(present - 1), sourceLane(terms, shuffle, lane, width));
     if (!launch.findThread({shuffle.guard, terms.less(terms.constant(-1), lane), absent}).found()) continue;
-    context
-        .report(
-            fmt::format("the kernel shuffles across 32 lanes, but the last warp of a block of {} threads has only {}",
-                        threads, present),
-            notes(launch.originOf(launch.block), {{shuffle.origin.location(), "this shuffle has a full mask"}}))
-        .fix = roundUp;
+    context.report(
+        fmt::format("the kernel shuffles across 32 lanes, but the last warp of a block of {} threads has only {}",
+                    threads, present),
+        notes(launch.originOf(launch.block), {{shuffle.origin.location(), "this shuffle has a full mask"}}));
     return;
   }
 }
@@ -93,6 +91,7 @@ cudaError_t run(const int* data, int* total) {
 }
 )~",
     .checkKernel = check,
+    .mend = roundUp,
 };
 
 } // namespace warplint::checks

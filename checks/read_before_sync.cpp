@@ -19,10 +19,12 @@ void check(HostContext& context) {
           context.report(writer.site, "the host reads the kernel's results before anything has waited for them");
       if (!writer.isLaunch) claim.notes.push_back({writer.location, "this copy of its results is asynchronous"});
       claim.notes.push_back({read.place, "the host reads the memory here"});
-      claim.fix = [place = writer.location](Editor& editor, const Launch& site) {
-        return site.captured ? std::nullopt : editor.waitAfter(site, place, "wait before the read");
-      };
+      claim.place = writer.location;
     }
+}
+
+std::optional<Fix> addWait(Editor& editor, const Launch& site, const Claim& claim) {
+  return site.captured ? std::nullopt : editor.waitAfter(site, claim.place, "wait before the read");
 }
 
 } // namespace
@@ -63,6 +65,7 @@ int main() {
 }
 )~",
     .checkHost = check,
+    .mend = addWait,
 };
 
 } // namespace warplint::checks

@@ -96,6 +96,11 @@ private:
   std::vector<Finding>& findings_;
 };
 
+/// For Rule::mend.
+inline std::optional<Fix> resizeBlock(Editor& editor, const Launch& site, const Claim& /*claim*/) {
+  return editor.resizeBlock(site);
+}
+
 /// Users search for the name that their CUDA version prints.
 Note refusalNote();
 std::vector<Note> notes(std::vector<Note> trace, std::initializer_list<Note> more);

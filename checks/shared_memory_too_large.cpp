@@ -14,7 +14,8 @@ std::int64_t hardwareLimit(const ParseRequest& build) {
   return runsOnLater ? gpu::kLargestSharedBytes : limit;
 }
 
-std::optional<Fix> optIn(Editor& editor, const Launch& launch) {
+std::optional<Fix> optIn(Editor& editor, const Launch& launch, const Claim& claim) {
+  if (claim.amount == 0) return std::nullopt;
   if (!launch.kernelLocation.valid() || !launch.arguments[2].valid() || launch.spelled.valid()) return std::nullopt;
   const RuntimeCall call{"FuncSetAttribute",
                          fmt::format("{}, cudaFuncAttributeMaxDynamicSharedMemorySize, {}",
@@ -42,7 +43,7 @@ void check(LaunchContext& context) {
   Claim& claim = context.report(fmt::format("the launch needs {} bytes of shared memory{}; {}", dynamic + fixed,
                                             fixed != 0 ? fmt::format(" ({} of them static)", fixed) : "", obstacle),
                                 notes(launch.originOf({&launch.shared, 1}), {refusalNote()}));
-  if (allowed == 0 && dynamic + fixed <= limit) claim.fix = optIn;
+  if (allowed == 0 && dynamic + fixed <= limit) claim.amount = dynamic;
 }
 
 } // namespace
@@ -83,6 +84,7 @@ cudaError_t run(float* data) {
 }
 )~",
     .checkKernel = check,
+    .mend = optIn,
 };
 
 } // namespace warplint::checks

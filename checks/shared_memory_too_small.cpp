@@ -7,11 +7,11 @@ namespace {
 constexpr std::int64_t kExampleInput = 256;
 
 /// Each configuration must have a claim, whose amount is all that it needs.
-std::optional<Fix> passSize(const Launch& site, const Rule* rule) {
+std::optional<Fix> passSize(Editor& /*editor*/, const Launch& site, const Claim& first) {
   std::int64_t bytes = 0;
   std::size_t measured = 0;
   for (const Claim& claim : site.claims) {
-    if (claim.rule != rule || claim.amount == 0) continue;
+    if (claim.rule != first.rule || claim.amount == 0) continue;
     bytes = std::max(bytes, claim.amount);
     ++measured;
   }
@@ -85,7 +85,6 @@ void check(LaunchContext& context) {
                         need.bytes, inputs.empty() ? ", but" : " where", *given),
       notes(launch.originOf({&launch.shared, 1}), {{need.access->origin.location(), "the memory is used here"}}));
   claim.amount = need.bounded && inputs.empty() ? need.bytes : 0;
-  claim.fix = [rule = claim.rule](Editor&, const Launch& site) { return passSize(site, rule); };
 }
 
 } // namespace
@@ -124,6 +123,7 @@ cudaError_t run(float* data) {
 }
 )~",
     .checkKernel = check,
+    .mend = passSize,
 };
 
 } // namespace warplint::checks

@@ -7,9 +7,7 @@ bool isSingle(const Configuration& each) { return each.grid.product() == 1 && ea
 
 void check(LaunchContext& context) {
   if (!isSingle(context.launch.configuration)) return;
-  context.report("the kernel runs on a single thread").onlyIf = [](const Launch& site) {
-    return std::ranges::all_of(site.configurations, isSingle);
-  };
+  context.report("the kernel runs on a single thread").conditional = true;
 }
 
 } // namespace
@@ -41,6 +39,7 @@ cudaError_t run(float* data, int n) {
 }
 )~",
     .checkLaunch = check,
+    .stands = [](const Launch& site) { return std::ranges::all_of(site.configurations, isSingle); },
 };
 
 } // namespace warplint::checks

@@ -22,7 +22,7 @@ bool looksSwapped(const LaunchView& launch) {
   return likeBlock && !soundBlock && count->roundsUp;
 }
 
-std::optional<Fix> swapBack(Editor& editor, const Launch& site) {
+std::optional<Fix> swapBack(Editor& editor, const Launch& site, const Claim& /*claim*/) {
   const auto& [grid, block, shared, stream] = site.arguments;
   if (!grid.valid() || !block.valid()) return std::nullopt;
   return Fix{
@@ -34,12 +34,10 @@ void check(LaunchContext& context) {
   if (!looksSwapped(launch)) return;
   const std::string count = launch.explainer().render(launch.block[0].traced, false);
   const Note limit{{}, fmt::format("the launch is refused once '{}' exceeds {}", count, gpu::kMaxThreads)};
-  context
-      .report(fmt::format(
-                  "grid and block look swapped: '{}' counts blocks of '{}' threads, but stands in the block's place",
+  context.report(
+      fmt::format("grid and block look swapped: '{}' counts blocks of '{}' threads, but stands in the block's place",
                   count, launch.explainer().render(launch.grid[0].traced, false)),
-              notes(launch.originOf(launch.block), {launch.configuration.blockTooLarge() ? refusalNote() : limit}))
-      .fix = swapBack;
+      notes(launch.originOf(launch.block), {launch.configuration.blockTooLarge() ? refusalNote() : limit}));
 }
 
 } // namespace
@@ -79,6 +77,7 @@ cudaError_t run(float* data, int n) {
 )~",
     .rootCause = true,
     .checkLaunch = check,
+    .mend = swapBack,
 };
 
 } // namespace warplint::checks

@@ -3,7 +3,7 @@
 namespace warplint::checks {
 namespace {
 
-std::optional<Fix> addWait(Editor& editor, const Launch& site) {
+std::optional<Fix> addWait(Editor& editor, const Launch& site, const Claim& /*claim*/) {
   if (site.captured || site.inLoop) return std::nullopt;
   auto fix = editor.waitAfter(site, site.location, "wait before the clock is read");
   if (fix) fix->applicability = Applicability::Unsafe;
@@ -35,10 +35,8 @@ void check(HostContext& context) {
   }
   for (const auto& [site, place] : early)
     if (!deliberate.contains(site))
-      context
-          .report(site, "a host clock brackets the launch with no wait, so it times the launch and not the kernel",
-                  {{place, "the clock is read here while the kernel may still be running"}})
-          .fix = addWait;
+      context.report(site, "a host clock brackets the launch with no wait, so it times the launch and not the kernel",
+                     {{place, "the clock is read here while the kernel may still be running"}});
 }
 
 } // namespace
@@ -82,6 +80,7 @@ int main() {
 }
 )~",
     .checkHost = check,
+    .mend = addWait,
 };
 
 } // namespace warplint::checks

@@ -24,9 +24,9 @@ std::string normalized(const std::string& name) {
 }
 
 /// Of several that may be meant, the one that needs the fewest.
-const KernelResources* findKernel(const std::vector<KernelResources>& kernels, const std::string& name,
-                                  const std::string& arguments) {
-  const std::string wanted = normalized(name + arguments);
+const KernelResources* findKernel(const std::vector<KernelResources>& kernels, const std::string& instance) {
+  const std::string name = instance.substr(0, instance.find('<'));
+  const std::string wanted = normalized(instance);
   for (const bool exactly : {true, false}) {
     const KernelResources* found = nullptr;
     for (const KernelResources& each : kernels) {
@@ -53,15 +53,16 @@ void check(LaunchContext& context) {
       context.report("", notes(launch.originOf(launch.block),
                                {{{}, "the launch returns cudaErrorLaunchOutOfResources, and the kernel never runs"}}));
   claim.unit = launch.kernelUnit->request.file;
-  claim.byResources = [threads, name = launch.kernel->qualified, arguments = launch.kernel->templateArguments](
-                          const std::vector<KernelResources>& kernels) -> std::optional<std::string> {
-    const KernelResources* kernel = findKernel(kernels, name, arguments);
-    if (kernel == nullptr || registersOfBlock(kernel->registers, threads) <= gpu::kRegistersOfBlock)
-      return std::nullopt;
-    return fmt::format("on {} the kernel needs {} registers a thread, so a block of {} needs {}; the limit is {}",
-                       kernel->architecture, kernel->registers, threads, registersOfBlock(kernel->registers, threads),
-                       gpu::kRegistersOfBlock);
-  };
+  claim.text = launch.kernel->qualified + launch.kernel->templateArguments;
+  claim.amount = threads;
+}
+
+std::optional<std::string> countRegisters(const Claim& claim, const std::vector<KernelResources>& kernels) {
+  const KernelResources* kernel = findKernel(kernels, claim.text);
+  const std::int64_t needed = kernel != nullptr ? registersOfBlock(kernel->registers, claim.amount) : 0;
+  if (needed <= gpu::kRegistersOfBlock) return std::nullopt;
+  return fmt::format("on {} the kernel needs {} registers a thread, so a block of {} needs {}; the limit is {}",
+                     kernel->architecture, kernel->registers, claim.amount, needed, gpu::kRegistersOfBlock);
 }
 
 } // namespace
@@ -110,6 +111,7 @@ cudaError_t run(float* field, int sweeps) {
 }
 )~",
     .checkLaunch = check,
+    .byResources = countRegisters,
 };
 
 } // namespace warplint::checks

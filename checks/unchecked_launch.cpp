@@ -34,9 +34,7 @@ std::optional<Note> debugOnlyCheck(Editor& editor, const Launch& launch) {
 
 Claim& report(HostContext& context, cuda::SiteRef site, std::string message, std::vector<Note> notes) {
   Claim& claim = context.report(site, std::move(message), std::move(notes));
-  claim.fix = &Editor::checkLaunch;
   claim.needsErrorFlow = true;
-  claim.lastNote = debugOnlyCheck;
   return claim;
 }
 
@@ -79,7 +77,7 @@ void check(HostContext& context) {
       late.insert(site);
       report(context, site, "the launch is not checked before the next CUDA call",
              {{call.place, call.isLaunch ? "this launch comes first" : "this CUDA call comes first"}})
-          .onlyIf = [](const Launch& launch) { return !launch.check.missed; };
+          .conditional = true;
     }
 }
 
@@ -122,6 +120,9 @@ cudaError_t run(float* data, int n) {
 }
 )~",
     .checkHost = check,
+    .stands = [](const Launch& site) { return !site.check.missed; },
+    .mend = [](Editor& editor, const Launch& site, const Claim&) { return editor.checkLaunch(site); },
+    .lastNote = debugOnlyCheck,
 };
 
 } // namespace warplint::checks

@@ -13,8 +13,8 @@ void check(HostContext& context) {
           context.report(work.site, "no status is read after the wait, so a fault inside the kernel would be lost",
                          {{work.waitedAt, "the result of this wait is not used"}});
       claim.unlessCalled = true;
-      claim.onlyIf = [](const Launch& site) { return !site.check.missed && !site.check.gap; };
-      claim.fix = [wait = work.waitedAt](Editor& editor, const Launch& site) { return editor.checkResult(site, wait); };
+      claim.conditional = true;
+      claim.place = work.waitedAt;
     }
 }
 
@@ -49,6 +49,9 @@ int main() {
 }
 )~",
     .checkHost = check,
+    .stands = [](const Launch& site) { return !site.check.missed && !site.check.gap; },
+    .mend = [](Editor& editor, const Launch& site,
+               const Claim& claim) { return editor.checkResult(site, claim.place); },
 };
 
 } // namespace warplint::checks

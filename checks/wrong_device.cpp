@@ -24,26 +24,6 @@ bool reportForeignMemory(LaunchContext& context) {
   return false;
 }
 
-/// Whether the function selects a device, or one that it calls, or one in its unit that leads to it.
-bool selectsDevice(cuda::FunctionRef launcher) {
-  const ir::Unit& unit = *launcher.unit;
-  const auto selects = [&](std::uint32_t index) {
-    const std::string& name = unit.functions[index].name;
-    return name.ends_with("SetDevice") || name == "setDevice" || name == "set_device";
-  };
-  std::set<std::uint32_t> seen{launcher.index};
-  for (std::vector<std::uint32_t> work{launcher.index}; !work.empty();) {
-    const cuda::FunctionRef function{&unit, work.back()};
-    work.pop_back();
-    for (const std::uint32_t callee : function.outline().calls)
-      if (selects(callee) || std::ranges::any_of(unit.outline.functions[callee].calls, selects)) return true;
-    for (const auto* list : {&function.outline().callers, &function.outline().mentioners})
-      std::ranges::copy_if(*list, std::back_inserter(work),
-                           [&](std::uint32_t each) { return seen.insert(each).second; });
-  }
-  return false;
-}
-
 void check(LaunchContext& context) {
   const cuda::Execution& execution = context.launch.execution;
   const cuda::FunctionRef entry = context.launch.host.entry;
@@ -59,7 +39,7 @@ void check(LaunchContext& context) {
                 {{{}, "start the function with `const c10::cuda::CUDAGuard guard(tensor.device());`"}})
         .ofOutermost = true;
   else if (habits.launchersThatSetDevice >= kFewestLaunchers && 2 * habits.launchersThatSetDevice > habits.launchers &&
-           !selectsDevice(execution.function))
+           !execution.function.outline().afterSetDevice)
     context.report(fmt::format("nothing selects the device before this launch, as {} of the project's {} launchers do",
                                habits.launchersThatSetDevice, habits.launchers));
   if (guardsTensors) context.askCallers();

@@ -4,8 +4,9 @@
 namespace warplint::checks {
 namespace {
 
-std::optional<Fix> joinStream(Editor& editor, const Launch& launch, const Location& writerStream) {
-  const std::string name = editor.text(writerStream);
+std::optional<Fix> joinStream(Editor& editor, const Launch& launch, const Claim& claim) {
+  if (!claim.place.valid()) return std::nullopt;
+  const std::string name = editor.text(claim.place);
   return name.find_first_of("[(") == std::string::npos ? launchOn(launch, name) : std::nullopt;
 }
 
@@ -41,8 +42,7 @@ void check(HostContext& context) {
           reader.site, "the kernel reads memory that another stream is writing, and nothing orders the two",
           {{writer.location, fmt::format("this {} writes it on another stream", writer.isLaunch ? "launch" : "call")}});
       if (writer.isLaunch && writer.function == reader.function && host.queues.isDefault(reader.ticket.stream))
-        claim.fix = [stream = writer.site.unit->locate((*writer.site).arguments[3])](
-                        Editor& editor, const Launch& site) { return joinStream(editor, site, stream); };
+        claim.place = writer.site.unit->locate((*writer.site).arguments[3]);
     }
   }
 }
@@ -83,6 +83,7 @@ cudaError_t run(int* data) {
 }
 )~",
     .checkHost = check,
+    .mend = joinStream,
 };
 
 } // namespace warplint::checks

@@ -127,6 +127,8 @@ private:
            [this](const std::string& pattern) { request_.exclude.push_back(policy::anchored(pattern)); });
     flag("--with-includers", engine_.withIncluders,
          "Also lint the includers of a named header, and the launches that a named file breaks");
+    if (command_.command != Command::Lsp)
+      option("--stdin-filename", "NAME", "Lint standard input as if it were this file", arguments_.stdinFile);
     option("--config", "FILE", "Use these settings instead of .warplint.yaml", request_.config.file);
     flag("--isolated", request_.config.isolated, "Ignore every .warplint.yaml");
   }
@@ -173,7 +175,7 @@ private:
 
   void takeOperands(const std::vector<std::string>& operands) {
     for (const std::string& word : operands)
-      if (word.starts_with('-')) throw unknownOption(word);
+      if (word.starts_with('-') && word != "-") throw unknownOption(word);
     if (command_.command == Command::Lint && !operands.empty() && commandNamed(operands.front()) != nullptr &&
         !project::exists(operands.front()))
       throw Error(fmt::format("the command '{}' goes before the options", operands.front()));
@@ -184,6 +186,19 @@ private:
       throw Error(fmt::format("unexpected '{}'; usage: warplint {}", operands[allowed], command_.usage));
     if (command_.command == Command::Explain && !operands.empty()) arguments_.text = operands.front();
     engine_.paths = operands.empty() ? std::vector<std::string>{"."} : operands;
+    if (command_.command != Command::Explain) takeStandardInput(operands);
+  }
+
+  void takeStandardInput(const std::vector<std::string>& operands) {
+    std::string& name = arguments_.stdinFile;
+    if (name.empty() && std::ranges::count(operands, "-") != 0) name = "stdin.cu";
+    if (name.empty()) return;
+    for (const std::string& word : operands)
+      if (word != "-" && word != name) throw Error(fmt::format("standard input is linted alone, not with '{}'", word));
+    if (!arguments_.planFile.empty()) throw Error("--plan needs files on disk, so it cannot go with standard input");
+    if (project::isFolder(project::joinPath(engine_.workingFolder, name)))
+      throw Error(fmt::format("--stdin-filename takes the name of a file, and {} is a folder", name));
+    engine_.paths = {name};
   }
 
   [[nodiscard]] Error unknownOption(const std::string& word) const {
@@ -242,7 +257,7 @@ private:
   [[nodiscard]] std::string help() const {
     std::string text = fmt::format("{}\n\nUsage: warplint {}\n", command_.purpose, command_.usage);
     if (command_.command != Command::Lint) return text + optionHelp_;
-    text += "\nPATH is a file or a folder; the default is '.'.\n\nCommands:\n";
+    text += "\nPATH is a file, a folder, or - for standard input; the default is '.'.\n\nCommands:\n";
     for (const CommandHelp& other : kCommands)
       if (!other.name.empty()) text += fmt::format("  {:<29} {}\n", other.usage, other.purpose);
     return text + optionHelp_ +

@@ -25,6 +25,7 @@ struct Arguments {
   std::string outputFile;
   std::string planFile;
   std::string newBaseline;
+  std::string stdinFile; ///< The file that standard input stands for; empty if that is not read.
   bool fix = false;
   bool unsafeFixes = false;
   bool diff = false;

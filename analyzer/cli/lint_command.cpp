@@ -24,16 +24,19 @@ class LintRun {
 public:
   explicit LintRun(const Arguments& arguments)
       : arguments_(arguments), workingFolder_(arguments.request.engine.workingFolder), progress_(workingFolder_),
-        linter_(engine_, request()) {}
+        linter_(engine_, request()) {
+    if (!arguments.stdinFile.empty()) piped_ = SourceText::decode(readStandardInput());
+  }
 
   int run() {
-    const Sources sources;
+    const Sources sources(piped_ ? Overlay{{pipedFile(), piped_->text()}} : Overlay());
     if (!arguments_.fix && !arguments_.diff && arguments_.planFile.empty()) return finish(view(lint(sources), sources));
 
     const fix::Outcome outcome = fix::applyFixes(
         {.lint = [this](const Sources& texts) { return lint(texts); },
          .lintSome = [this](const Sources& texts, const auto& files) { return linter_.lintUnfiltered(texts, files); },
-         .mayEdit = [this](const std::string& file) { return linter_.mayEdit(file); },
+         .mayEdit =
+             [this](const std::string& file) { return linter_.mayEdit(file) && (!piped_ || file == pipedFile()); },
          .includeUnsafe = arguments_.unsafeFixes},
         sources);
     const Sources fixedSources(outcome.overlay);
@@ -64,6 +67,11 @@ private:
     return request;
   }
 
+  [[nodiscard]] std::string pipedFile() const {
+    const std::string& name = arguments_.stdinFile;
+    return project::realPath(name.starts_with('/') ? name : workingFolder_ + '/' + name);
+  }
+
   Report lint(const Sources& sources) {
     Report report = linter_.lint(sources);
     progress_.clear();
@@ -85,7 +93,9 @@ private:
   }
 
   int writeFixes(const fix::Outcome& outcome, const Sources& fixedSources) {
-    if (const std::vector<FileFailure> leftAlone = fix::writeChanges(outcome.changes); !leftAlone.empty()) {
+    if (piped_) {
+      printResults(piped_->encode(outcome.overlay.at(pipedFile())));
+    } else if (const std::vector<FileFailure> leftAlone = fix::writeChanges(outcome.changes); !leftAlone.empty()) {
       const Sources onDisk;
       finish(view(lint(onDisk), onDisk));
       for (const FileFailure& failure : leftAlone)
@@ -162,7 +172,8 @@ private:
 
   void deliver(std::string_view text) const {
     if (arguments_.outputFile.empty()) {
-      printResults(text);
+      // Standard output then has the fixed text.
+      piped_&& arguments_.fix && !arguments_.diff ? printAside(text) : printResults(text);
       return;
     }
     protectSources(arguments_.outputFile);
@@ -202,6 +213,7 @@ private:
   Progress progress_;
   engine::Engine engine_;
   policy::Linter linter_;
+  std::optional<SourceText> piped_;
 };
 
 } // namespace

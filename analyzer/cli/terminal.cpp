@@ -51,6 +51,19 @@ bool localeIsUtf8() {
   return false;
 }
 
+std::string readStandardInput() {
+  constexpr std::size_t kMostMegabytes = 128;
+  std::string bytes;
+  std::vector<char> chunk(std::size_t{1} << 16U);
+  while (std::feof(stdin) == 0) {
+    bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stdin));
+    if (std::ferror(stdin) != 0) throw Error(fmt::format("cannot read standard input: {}", std::strerror(errno)));
+    if (bytes.size() > kMostMegabytes << 20U)
+      throw Error(fmt::format("standard input is larger than the limit of {} MB", kMostMegabytes));
+  }
+  return bytes;
+}
+
 void printResults(std::string_view text) {
   const bool delivered = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
   // A reader such as `head` may have seen enough.

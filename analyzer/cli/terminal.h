@@ -1,4 +1,4 @@
-// Standard output and standard error: what they can show, and writing to them.
+// The standard streams: what they can show, and reading and writing them.
 #pragma once
 
 #include <chrono>
@@ -14,6 +14,8 @@ bool wantsColour(std::string_view when, std::FILE* stream);
 bool isTerminal(std::FILE* stream);
 bool localeIsUtf8();
 
+/// Throws Error if it cannot be read, or does not end.
+std::string readStandardInput();
 /// Throws Error if the results cannot be delivered, as on a full disk.
 void printResults(std::string_view text);
 void printAside(std::string_view text);

@@ -3,6 +3,7 @@
 #include "cuda/host_model.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warplint::cuda {
 namespace {
@@ -36,7 +37,7 @@ public:
     std::unordered_map<TermId, TermId> looks;
     for (const Read& each : reads_) looks[each.looked] = terms_.truth(used_.contains(terms_.plain(each.status)));
     for (const End& ending : endings_) judgeEnding(ending, looks);
-    for (const auto& [site, before] : launches_) judgeStart(flows_[site], before);
+    judgeStarts();
     std::erase_if(flows_, [&](const auto& each) { return each.first.unit != request_.focus; });
     return std::move(flows_);
   }
@@ -224,12 +225,37 @@ private:
     }
   }
 
-  void judgeStart(ErrorFlow& flow, const State& before) {
+  /// Whether an error of this source, left from before a launch, bears on the launch's check.
+  bool isNotable(const Source& source) {
+    return source.site.unit != nullptr ? source.variable || flows_[source.site].outlived
+                                       : source.optional || used_.contains(source.status);
+  }
+
+  void judgeStarts() {
+    std::map<std::uint32_t, TermId> notable;
+    Maps::Map last = 0;
+    for (const auto& [site, before] : launches_) {
+      const Maps::Map now = ledgerOf(before, Ledger::ErrorStored);
+      for (const std::uint32_t id : memory_.maps.differences(std::exchange(last, now), now)) {
+        notable.erase(id);
+        if (const TermId failed = memory_.maps.find(now, id); failed != kNoTerm && isNotable(sources_[id]))
+          notable[id] = failed;
+      }
+      if (site.unit == request_.focus) judgeStart(flows_[site], before, notable);
+    }
+  }
+
+  void judgeStart(ErrorFlow& flow, const State& before, const std::map<std::uint32_t, TermId>& stored) {
+    constexpr std::size_t kMostWeighed = 256;
+    if (stored.size() > kMostWeighed) {
+      flow.followsHandledCall = flow.followsHandledLaunch = true;
+      return;
+    }
     TermId handled = terms_.truth(false);
-    for (const auto& [id, failed] : memory_.maps.entries(ledgerOf(before, Ledger::ErrorStored))) {
+    for (const auto& [id, failed] : stored) {
       const Source& source = sources_[id];
       if (source.site.unit == nullptr) {
-        if (source.optional || used_.contains(source.status)) handled = terms_.either(handled, failed);
+        handled = terms_.either(handled, failed);
         continue;
       }
       flow.followsHandledLaunch |= flows_[source.site].outlived;

@@ -15,6 +15,9 @@ struct ErrorFlow {
   std::set<Location> followsVariable; ///< Launches with run-time sizes, whose refusal may still be the last error.
 
   void absorb(ErrorFlow other);
+  auto fields() {
+    return std::tie(isRead, outlived, absorbed, followsHandledCall, followsHandledLaunch, followsVariable);
+  }
 };
 
 /// For the launches of `request.focus` that the run reaches.

@@ -9,6 +9,8 @@
 namespace warplint::cuda {
 namespace {
 
+struct NeedsUnreadCode : std::exception {};
+
 bool has(std::string_view name, std::string_view part) { return name.find(part) != std::string_view::npos; }
 
 /// OpenGL, Vulkan, MPI and their kind, whose headers are often missing and which know nothing of CUDA errors.
@@ -164,6 +166,10 @@ void HostModel::leave(FunctionRef callee, std::size_t firstEvent) {
 
 /// Its launches may be left owed, unless the visits that were followed met their duties.
 void HostModel::skipBody(FunctionRef callee, const CallSite& call) {
+  const bool givesNumber = ir::isInteger(call.node.type) && call.node.detail == 0 && !callee.hasBody();
+  if (program_.isSpared(callee) && (givesNumber || ledgerOf(state(), Ledger::ErrorStored) != 0 ||
+                                    (hostVisibleWrites_ && ledgerOf(state(), Ledger::Running) != 0)))
+    throw NeedsUnreadCode();
   const Cause cause{GapKind::Limit,
                     "a call of '{}' was not followed, since the program is too long",
                     {&call.unit, call.node.span, {}, callee->name}};
@@ -222,7 +228,7 @@ void HostModel::skipCall(const FunctionRef* callee, const CallSite& call) {
   if (callee == nullptr) {
     if (call.node.op == ir::Op::CallIndirect)
       doubtWaits({GapKind::UnseenCode, "a call through a pointer may wait for it", {&call.unit, call.node.span}});
-  } else if (callee->hasBody()) {
+  } else if (callee->hasBody() || program_.isSpared(*callee)) {
     skipBody(*callee, call);
   } else if (const ApiRow* row = rowOf(**callee)) {
     apply(*row, **callee, call);
@@ -303,7 +309,11 @@ TermId HostModel::compute(Kind kind, TermId left, TermId right, TermId result) {
 
 std::unique_ptr<HostView> runHost(const Program& program, const AnalysisSettings& settings, const RunRequest& request) {
   auto view = std::make_unique<HostView>(program, settings, request.entry);
-  HostModel(program, *view, request).run();
+  try {
+    HostModel(program, *view, request).run();
+  } catch (const NeedsUnreadCode&) {
+    return nullptr;
+  }
   return view;
 }
 

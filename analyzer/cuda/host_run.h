@@ -26,6 +26,7 @@ struct RunRequest {
 /// For Program: what a function without a body can do.
 std::uint8_t effectsOfCalling(const ir::Function& function);
 
+/// Null if the program is sparing, and the run turns on what it left unread.
 std::unique_ptr<HostView> runHost(const Program& program, const AnalysisSettings& settings, const RunRequest& request);
 
 } // namespace warplint::cuda

@@ -166,7 +166,8 @@ private:
       report_.notices.push_back(fmt::format(
           "cannot find {}, so some code was only partly understood; {}", listOf(headers),
           std::ranges::all_of(headers, isTorch)
-              ? "activate the Python environment that has torch"
+              ? "name PyTorch's include folder after `--`, as in `-- -I DIR/torch/include`, to have its own headers "
+                "read"
               : "name the include folder after `--`, as in `-- -I DIR`, or pass a compile_commands.json with -p"));
     if (const auto& missing = project_.build().missingResponseFiles(); !missing.empty())
       report_.notices.push_back(

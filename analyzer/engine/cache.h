@@ -15,6 +15,7 @@ public:
   /// `folder` is empty for the user's cache folder.
   explicit Cache(const std::string& folder);
 
+  [[nodiscard]] bool keeps() const { return !store_.empty(); }
   /// Keys are valid for this build of warplint alone.
   [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
   void put(std::string_view key, std::string_view bytes) const;

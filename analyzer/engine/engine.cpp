@@ -3,7 +3,7 @@
 #include "engine/accounting.h"
 #include "engine/run_record.h"
 #include "engine/selection.h"
-#include "engine/workers.h"
+#include "engine/snippet_files.h"
 #include "model/archive.h"
 #include "model/error.h"
 #include "project/git.h"
@@ -120,7 +120,9 @@ struct Engine::State {
     bool parsed = false;
   };
 
-  Report lintProject(Run& run, const project::Root& root, const Selection& selection);
+  Report lintProject(Run& run, const project::Root& root, Selection selection);
+  Report lintTexts(Run& run, const project::Root& root, Overlay texts);
+  Report lintSources(Run& run, const project::Root& root, const Selection& selection, project::Tree tree);
   Report analyze(Run& run, project::Project& project, const project::Root& root, const Selection& selection);
   void noteInputs(const UnitLoader& loader, const project::Usage& usage, const std::string& root);
 
@@ -131,9 +133,39 @@ struct Engine::State {
   bool pruned = false;
 };
 
-Report Engine::State::lintProject(Run& run, const project::Root& root, const Selection& selection) {
+Report Engine::State::lintProject(Run& run, const project::Root& root, Selection selection) {
   const Options& options = run.options;
-  project::Tree tree = project::walk(root);
+  project::Tree tree = project::walk(root, !options.include.empty());
+  const std::set<std::string> documents = takeDocuments(selection, tree, options);
+  const LintTexts lint = [&](const Overlay& texts) { return lintTexts(run, root, texts); };
+  Report report{.root = root.folder};
+  if (!selection.files.empty() || !selection.folders.empty())
+    report = lintSources(run, root, selection, std::move(tree));
+  lintFragments(report, run.sources, lint);
+  for (const std::string& document : documents) {
+    Report part = lintDocument(document, run.sources, lint);
+    part.root = root.folder;
+    merge(report, std::move(part));
+  }
+  return report;
+}
+
+Report Engine::State::lintTexts(Run& run, const project::Root& root, Overlay texts) {
+  Selection selection;
+  for (const auto& [file, text] : texts) selection.files.insert(file);
+  texts.insert(run.sources.overlay().begin(), run.sources.overlay().end());
+  const Sources sources(std::move(texts));
+  Run own{run.options, sources, run.cache};
+  own.options.exclude.clear();
+  own.options.withIncluders = own.options.analysis.resources = false;
+  own.options.shardIndex = own.options.shardCount = 1;
+  Report report = lintSources(own, root, selection, project::walk(root));
+  run.parsed |= own.parsed;
+  return report;
+}
+
+Report Engine::State::lintSources(Run& run, const project::Root& root, const Selection& selection, project::Tree tree) {
+  const Options& options = run.options;
   if (!tree.ignored.empty()) project::addTracked(tree, trackedSources(root.folder, run.cache));
   for (const std::string& checkout : tree.checkouts)
     if (selection.covers(checkout) &&
@@ -191,7 +223,7 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
     return analysis;
   };
   Report report = account(analyzeInWorkers(mattering, options, loader, link), files, project, codebase, loader);
-  keepWhatNamedFilesCause(report, codebase.pathsOf(reach.launchers), codebase.pathsOf(reach.causes));
+  markRemoteFindings(report, codebase.pathsOf(reach.launchers), codebase.pathsOf(reach.causes));
   dropOutdated(report, project.graph(), run.sources);
   if (recordable) recordRun(run.cache, key, project, loader, usage.soughtInVain(), report);
   if (!overlay.empty()) noteInputs(loader, usage, root.folder);

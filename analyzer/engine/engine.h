@@ -1,6 +1,7 @@
 // The analyzer as the command line and the editor use it: paths in, a report out.
 #pragma once
 
+#include "engine/workers.h"
 #include "model/report.h"
 #include "model/settings.h"
 #include "model/source_text.h"
@@ -24,6 +25,7 @@ struct Options {
   std::string workingFolder;
   std::vector<std::string> paths;         ///< Files and folders, as the user named them.
   std::vector<std::string> exclude;       ///< Patterns as in .gitignore, relative to `excludeBase`; named files too.
+  std::vector<std::string> include;       ///< Likewise: the documents that the search of a folder takes.
   std::string excludeBase;                ///< The folder of the settings file.
   std::string database;                   ///< -p; empty to search.
   std::string cudaPath;                   ///< A folder, "none", or empty to search.
@@ -38,6 +40,7 @@ struct Options {
   bool useCache = true;
   std::string cacheFolder; ///< Empty for the user's cache folder.
   std::function<void(unsigned done, unsigned total, const std::string& file)> progress;
+  Sideline sideline;
 };
 
 /// The top folder of the project that holds `path`.

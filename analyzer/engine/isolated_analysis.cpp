@@ -43,7 +43,8 @@ IsolatedAnalysis run(const Batches& batches, const Options& options, UnitLoader&
         result.failures[file] = "the analysis " + (worker.failure.empty() ? "stopped early" : worker.failure);
     }
   };
-  runInWorkers(batches.size(), options.jobs, widened(options.limits, batches.front().size(), threads), task, finished);
+  runInWorkers(batches.size(), options.jobs, widened(options.limits, batches.front().size(), threads), task, finished,
+               options.sideline);
   for (link::Analysis& part : parts) {
     std::ranges::move(part.findings, std::back_inserter(result.analysis.findings));
     std::ranges::move(part.launches, std::back_inserter(result.analysis.launches));

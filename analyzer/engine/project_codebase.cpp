@@ -79,6 +79,17 @@ bool ProjectCodebase::mayReadLastError(const std::string& unit) {
   return !id || std::ranges::binary_search(*errorReaders_, *id);
 }
 
+bool ProjectCodebase::launches(const std::string& unit, const std::string& name) {
+  const auto id = graph_.find(unit);
+  return id && usage_.launchersIn(*id).contains(nameInText(name));
+}
+
+std::optional<std::string> ProjectCodebase::keptRuns(const std::string& unit) {
+  return cache_.keeps() ? std::optional(cache_.get("runs " + unit).value_or("")) : std::nullopt;
+}
+
+void ProjectCodebase::keepRuns(const std::string& unit, std::string_view bytes) { cache_.put("runs " + unit, bytes); }
+
 bool ProjectCodebase::isDeclaredExtern(const std::string& name, const std::string& unit) {
   const auto [first, last] = externs_.equal_range(project::hashName(name));
   return std::any_of(first, last, [&](const auto& each) { return graph_.file(each.second).path != unit; });

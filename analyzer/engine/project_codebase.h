@@ -20,6 +20,7 @@ public:
   std::vector<std::string> unitsCalling(const std::string& name) override;
   std::vector<link::Definition> unitsDefining(const std::string& name) override;
   bool mayReadLastError(const std::string& unit) override;
+  bool launches(const std::string& unit, const std::string& name) override;
   bool isDeclaredExtern(const std::string& name, const std::string& unit) override;
   bool includes(const std::string& unit, const std::string& header) override;
   std::string included(const std::string& file, std::string_view name) override;
@@ -28,6 +29,8 @@ public:
   const std::vector<KernelResources>& resourcesOf(const std::string& unit) override;
   link::UnitTraits traits(const std::string& unit) override;
   std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) override;
+  std::optional<std::string> keptRuns(const std::string& unit) override;
+  void keepRuns(const std::string& unit, std::string_view bytes) override;
 
   /// The units that resourcesOf() could not compile.
   [[nodiscard]] std::vector<FileFailure> uncompiled() const;

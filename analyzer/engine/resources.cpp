@@ -30,7 +30,8 @@ std::vector<std::string> commandFor(const ParseRequest& request) {
       words.emplace_back("-rdc=true");
     else if (flag != "-std=c++11" && flag != "-std=c++14" && !flag.starts_with("-D__CUDACC"))
       words.push_back(flag);
-  for (const std::string& folder : request.heavyFolders) words.push_back("-I" + folder);
+  for (const auto* folders : {&request.heavyFolders, &request.installedTorch})
+    for (const std::string& folder : *folders) words.push_back("-I" + folder);
   words.insert(words.end(), request.registerFlags.begin(), request.registerFlags.end());
   words.push_back(request.file);
   return words;

@@ -41,6 +41,20 @@ std::map<Root, Selection> selectProjects(const Options& options, const Overlay& 
   return projects;
 }
 
+std::set<std::string> takeDocuments(Selection& selection, const Tree& tree, const Options& options) {
+  std::set<std::string> documents;
+  std::erase_if(selection.files,
+                [&](const std::string& file) { return isDocument(file) && documents.insert(file).second; });
+  const IgnoreList included(options.excludeBase, options.include);
+  for (const std::string& file : tree.documents)
+    if (selection.covers(file) && included.covers(file) &&
+        std::ranges::none_of(tree.checkouts, [&](const std::string& other) { return isWithin(file, other); }))
+      documents.insert(file);
+  const IgnoreList excluded(options.excludeBase, options.exclude);
+  std::erase_if(documents, [&](const std::string& file) { return options.shardIndex != 1 || excluded.covers(file); });
+  return documents;
+}
+
 IndexedFiles scanTree(const Root& root, const Selection& selection, const Overlay& overlay, unsigned jobs, Tree& tree,
                       Index& index) {
   // Naming an ignored folder overrides the rule that ignores it.
@@ -116,24 +130,34 @@ std::vector<FileId> reportedFiles(Project& project, Usage& usage, const Selectio
 
 namespace {
 
+/// A method's name is everywhere, so it counts only with a declaration that both files see.
+bool mayCall(FileId caller, Name name, FileId definer, IncludeGraph& graph) {
+  return holds(graph.file(caller).scan.called, name) || std::ranges::any_of(graph.closure(caller), [&](FileId header) {
+           return header != caller && holds(graph.file(header).scan.declared, name) && graph.includes(definer, header);
+         });
+}
+
+/// The files with launches that code in `files` may lead to.
 std::set<FileId> launchersCalledFrom(const std::vector<FileId>& files, IncludeGraph& graph, Usage& usage) {
-  std::set<Name> seen;
-  std::vector<Name> pending;
-  for (const FileId file : files) std::ranges::copy(graph.file(file).scan.called, std::back_inserter(pending));
+  std::set<std::pair<FileId, Name>> seen;
+  std::vector<std::pair<FileId, Name>> pending;
+  const auto follow = [&](FileId caller, std::span<const Name> names) {
+    for (const Name name : names)
+      for (const auto& [unit, tokens] : usage.unitsDefining(name))
+        if (!graph.file(unit).scan.definesMain && mayCall(caller, name, unit, graph) && seen.emplace(unit, name).second)
+          pending.emplace_back(unit, name);
+  };
+  for (const FileId file : files) follow(file, graph.file(file).scan.mentioned);
   std::set<FileId> found;
   while (!pending.empty()) {
-    const Name name = pending.back();
+    const auto [unit, name] = pending.back();
     pending.pop_back();
-    if (!seen.insert(name).second) continue;
-    for (const auto& [unit, tokens] : usage.unitsDefining(name)) {
-      const FileScan& scan = graph.file(unit).scan;
-      if (scan.definesMain) continue;
-      for (const Definition& definition : scan.definitions) {
-        if (definition.name != name) continue;
-        if (definition.is(Definition::Launches)) found.insert(unit);
-        std::ranges::set_intersection(scan.usesOf(definition), scan.called, std::back_inserter(pending));
-      }
-    }
+    if (usage.launchersIn(unit).contains(name))
+      std::ranges::copy_if(graph.closure(unit), std::inserter(found, found.end()),
+                           [&](FileId file) { return usage.launches(file); });
+    const FileScan& scan = graph.file(unit).scan;
+    for (const Definition& definition : scan.definitions)
+      if (definition.name == name) follow(unit, scan.usesOf(definition));
   }
   return found;
 }
@@ -166,17 +190,17 @@ Reach reachOf(const std::vector<FileId>& reported, const Selection& selection, P
   return reach;
 }
 
-void keepWhatNamedFilesCause(Report& report, const std::vector<std::string>& launchers,
-                             const std::vector<std::string>& causes) {
+void markRemoteFindings(Report& report, const std::vector<std::string>& launchers,
+                        const std::vector<std::string>& causes) {
   const auto isLauncher = [&](const std::string& file) { return std::ranges::count(launchers, file) != 0; };
-  std::erase_if(report.findings, [&](const Finding& finding) {
-    return isLauncher(finding.location.file) && std::ranges::none_of(finding.notes, [&](const Note& note) {
-             return !isLauncher(note.location.file) && std::ranges::count(causes, note.location.file) != 0;
-           });
-  });
+  for (Finding& finding : report.findings)
+    finding.remote = isLauncher(finding.location.file) && std::ranges::none_of(finding.notes, [&](const Note& note) {
+                       return !isLauncher(note.location.file) && std::ranges::count(causes, note.location.file) != 0;
+                     });
   std::erase_if(report.launches, [&](const LaunchSummary& launch) {
-    return isLauncher(launch.location.file) &&
-           std::ranges::count(report.findings, launch.location, &Finding::location) == 0;
+    return isLauncher(launch.location.file) && std::ranges::none_of(report.findings, [&](const Finding& finding) {
+             return finding.location == launch.location && !finding.remote;
+           });
   });
   // The run does not speak for the rest of these files, so no baseline entry or comment of theirs looks unused.
   std::erase_if(report.files, isLauncher);

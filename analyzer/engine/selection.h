@@ -21,6 +21,9 @@ struct Selection {
 /// Throws Error if a path is missing, or is neither a file nor a folder.
 std::map<project::Root, Selection> selectProjects(const Options& options, const Overlay& overlay);
 
+/// Takes the named documents out of the selection, and adds those of its folders that the settings include.
+std::set<std::string> takeDocuments(Selection& selection, const project::Tree& tree, const Options& options);
+
 /// Adds to the tree what a walk leaves out although this run needs it, and scans it all.
 project::IndexedFiles scanTree(const project::Root& root, const Selection& selection, const Overlay& overlay,
                                unsigned jobs, project::Tree& tree, project::Index& index);
@@ -42,8 +45,8 @@ struct Reach {
 Reach reachOf(const std::vector<project::FileId>& reported, const Selection& selection, project::Project& project,
               project::Usage& usage, const Options& options);
 
-/// Of the findings in `launchers`, keeps those that lead back to one of `causes`.
-void keepWhatNamedFilesCause(Report& report, const std::vector<std::string>& launchers,
-                             const std::vector<std::string>& causes);
+/// Of the findings in `launchers`, marks those that do not lead back to one of `causes`.
+void markRemoteFindings(Report& report, const std::vector<std::string>& launchers,
+                        const std::vector<std::string>& causes);
 
 } // namespace warplint::engine

@@ -93,7 +93,7 @@ bool UnitLoader::accept(FileId id, std::string_view bytes, bool justParsed) {
     fail(id, fmt::format("{} changed while it was analyzed", project::nameOf(changed)));
     return true;
   }
-  if (stored->unit.outcome.failure.empty())
+  if (stored->unit.outcome.failure.empty() && !hollow_.contains(id))
     memory_.keep(project_.graph().file(id).path, project::hashOf(keyOf(id)), stored, bytes.size());
   loaded_[id] = std::move(stored);
   return true;
@@ -150,7 +150,8 @@ void UnitLoader::parse(std::vector<FileId> units) {
       fail(units[index], "the parser stopped early");
     noteParsed(units[index], total);
   };
-  runInWorkers(units.size(), jobs_, {options_.limits.seconds, options_.limits.memoryMegabytes}, task, finished);
+  runInWorkers(units.size(), jobs_, {options_.limits.seconds, options_.limits.memoryMegabytes}, task, finished,
+               inherited_ ? Sideline() : options_.sideline);
 }
 
 void UnitLoader::noteParsed(FileId id, std::size_t total) {
@@ -167,6 +168,7 @@ void UnitLoader::prepareHeaderFolder() {
 void UnitLoader::startHandOver(unsigned jobs) {
   jobs_ = jobs;
   inherited_.emplace();
+  for (const FileId id : hollow_) loaded_.erase(id);
   for (const auto& [id, stored] : loaded_) inherited_->insert(id);
 }
 
@@ -174,7 +176,14 @@ std::vector<LoadedUnit> UnitLoader::handOver() {
   std::vector<LoadedUnit> units;
   for (const auto& [id, stored] : loaded_) {
     if (inherited_->contains(id)) continue;
-    units.push_back({id, parsed_.contains(id), remembered_.contains(id) ? "" : archive::write(*stored)});
+    // An editor lints again at once. Any other process has the cache, if it does.
+    const ir::Unit& unit = stored->unit;
+    if (cache_.keeps() && overlay_.empty())
+      units.push_back(
+          {id, parsed_.contains(id), true,
+           archive::write(StoredUnit{stored->dependencies, {unit.request, unit.outcome, {}, unit.damage}})});
+    else
+      units.push_back({id, parsed_.contains(id), false, remembered_.contains(id) ? "" : archive::write(*stored)});
   }
   return units;
 }
@@ -182,6 +191,7 @@ std::vector<LoadedUnit> UnitLoader::handOver() {
 void UnitLoader::adopt(const std::vector<LoadedUnit>& units) {
   for (const LoadedUnit& unit : units) {
     if (loaded_.contains(unit.id)) continue;
+    if (unit.hollow) hollow_.insert(unit.id);
     if (!accept(unit.id, unit.bytes, true)) load({unit.id});
     if (unit.parsed) noteParsed(unit.id, parsed_.size() + 1);
   }

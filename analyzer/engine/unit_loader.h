@@ -22,9 +22,10 @@ struct StoredUnit {
 struct LoadedUnit {
   project::FileId id = 0;
   bool parsed = false; ///< And not taken from the cache.
+  bool hollow = false; ///< It lacks its code, which no later lint of this process needs.
   std::string bytes;   ///< Of a StoredUnit; none if the worker took it from the memory that it inherited.
 
-  auto fields() { return std::tie(id, parsed, bytes); }
+  auto fields() { return std::tie(id, parsed, hollow, bytes); }
 };
 
 /// The units of earlier runs in this process: the latest for each file.
@@ -87,6 +88,7 @@ private:
   std::map<project::FileId, std::shared_ptr<const StoredUnit>> loaded_;
   std::set<project::FileId> parsed_;
   std::set<project::FileId> remembered_;
+  std::set<project::FileId> hollow_;
   std::optional<std::set<project::FileId>> inherited_; ///< Set in a worker: what its parent had loaded.
   std::optional<std::string> headerFolder_;
   unsigned jobs_;

@@ -175,7 +175,7 @@ private:
 
 void runInWorkers(std::size_t count, unsigned jobs, const WorkerLimits& limits,
                   const std::function<std::string(std::size_t)>& task,
-                  const std::function<void(std::size_t, WorkerResult)>& finished) {
+                  const std::function<void(std::size_t, WorkerResult)>& finished, Sideline sideline) {
   std::list<Worker> running;
   for (std::size_t next = 0; next < count || !running.empty();) {
     try {
@@ -185,10 +185,13 @@ void runInWorkers(std::size_t count, unsigned jobs, const WorkerLimits& limits,
       jobs = static_cast<unsigned>(running.size()); // The system allows no more.
     }
     std::vector<pollfd> pipes;
-    pipes.reserve(running.size());
+    pipes.reserve(running.size() + 1);
     for (const Worker& worker : running) pipes.push_back({worker.pipe(), POLLIN, 0});
+    pipes.push_back({sideline.descriptor, POLLIN, 0});
     constexpr int deadlineCheckMilliseconds = 500;
     ::poll(pipes.data(), pipes.size(), deadlineCheckMilliseconds);
+    pipes.pop_back();
+    if (sideline.attend && !sideline.attend()) sideline = {};
     auto worker = running.begin();
     for (const pollfd& pipe : pipes) {
       const auto current = worker++;
@@ -205,7 +208,7 @@ void prepareHeap([[maybe_unused]] unsigned memoryMegabytes, [[maybe_unused]] uns
 #ifdef __GLIBC__
   constexpr std::uintptr_t hugePage = 2U << 20U;
   ::mallopt(M_ARENA_MAX, static_cast<int>(threads));
-  ::mallopt(M_MMAP_THRESHOLD, 16 * hugePage);
+  ::mallopt(M_MMAP_THRESHOLD, (threads > 1 ? 4 : 16) * hugePage);
   ::mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
   ::mallopt(M_TOP_PAD, static_cast<int>(std::min(memoryMegabytes / 8, 256U) << 20U));
   const std::uintptr_t begin = (reinterpret_cast<std::uintptr_t>(::sbrk(0)) / hugePage + 1) * hugePage;

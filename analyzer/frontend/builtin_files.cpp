@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
 
+#include <set>
 #include <vector>
 
 namespace warplint::frontend {
@@ -32,6 +33,22 @@ std::string shieldedInclude(llvm::StringRef file) {
   return fmt::format("{}#include \"{}\"\n{}", before, builtinPath(file), after);
 }
 
+/// Defines hipName for each cudaName of the runtime.
+std::string hipNames() {
+  std::set<llvm::StringRef> names;
+  const auto isWordPart = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
+  for (const EmbeddedFile& file : embeddedFiles())
+    for (llvm::StringRef rest = file.name.starts_with("cuda/") ? file.text : ""; !rest.empty();) {
+      llvm::StringRef word = rest.take_while(isWordPart);
+      rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));
+      if (word.consume_front("cuda") && !word.empty() && llvm::isUpper(word.front())) names.insert(word);
+    }
+  std::string text;
+  for (const llvm::StringRef name : names)
+    text += fmt::format("#ifndef hip{0}\n#define hip{0} cuda{0}\n#endif\n", name.str());
+  return text;
+}
+
 class Catalog {
 public:
   Catalog() {
@@ -55,6 +72,10 @@ public:
 
   [[nodiscard]] std::optional<std::string_view> find(llvm::StringRef name) const {
     if (const auto file = files_.find(name); file != files_.end()) return file->second;
+    if (name == "libraries/hip_names.h") {
+      static const std::string generated = hipNames();
+      return generated;
+    }
     if (const auto alias = aliases_.find(name); alias != aliases_.end()) return alias->second;
     if (llvm::any_of(wildcards_,
                      [&](const Wildcard& wildcard) { return llvm::StringRef(wildcard.folder).drop_back() == name; }))

@@ -6,6 +6,7 @@
 #include "model/project_facts.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,9 @@ public:
   virtual bool mayReadLastError(const std::string& unit) = 0;
   /// The translation units whose own text gives a function with the unqualified `name` a body. Sorted.
   virtual std::vector<Definition> unitsDefining(const std::string& name) = 0;
+  /// Whether the text of the function `name` in `unit` launches: itself, or through what the unit and its headers
+  /// define.
+  virtual bool launches(const std::string& unit, const std::string& name) = 0;
   /// Whether a file other than `unit` declares a variable of this unqualified name `extern`.
   virtual bool isDeclaredExtern(const std::string& name, const std::string& unit) = 0;
   /// Whether `unit` includes `header`, directly or not.
@@ -53,6 +57,10 @@ public:
   virtual UnitTraits traits(const std::string& unit) = 0;
   /// One result for each unit, never null: parsed in parallel, or taken from the cache.
   virtual std::vector<std::shared_ptr<const ir::Unit>> load(const std::vector<std::string>& units) = 0;
+
+  /// What keepRuns() was last given for the unit, if anything. It has no value if nothing is kept.
+  virtual std::optional<std::string> keptRuns(const std::string& unit) = 0;
+  virtual void keepRuns(const std::string& unit, std::string_view bytes) = 0;
 };
 
 } // namespace warplint::link

@@ -1,7 +1,5 @@
 #include "link/exploration.h"
 
-#include "checks/judge.h"
-#include "link/parallel.h"
 #include "model/gpu_limits.h"
 
 #include <fmt/format.h>
@@ -16,6 +14,8 @@ using cuda::SiteRef;
 namespace {
 
 constexpr unsigned kInstancesAsCallers = 2;
+/// Sizes that come from further away than this are a library's inputs, unless a program's own folder passes them on.
+constexpr unsigned kFilesAskedForSizes = 2;
 
 bool dependsOnCaller(const Judgement& launch) {
   return launch.kernelUnknown ||
@@ -59,11 +59,6 @@ bool hasLostCaller(FunctionRef function) {
 }
 
 } // namespace
-
-const Judgement* Exploration::RunResult::find(SiteRef site) const {
-  const auto found = sites.find(site);
-  return found != sites.end() && found->second.reached ? &found->second : nullptr;
-}
 
 void Exploration::noteMissed(const RunResult& run, SiteRef site) {
   if (const auto skipped = run.sites.find(site); skipped != run.sites.end() && !skipped->second.gaps.empty())
@@ -131,8 +126,11 @@ void Exploration::addCaller(FunctionRef caller, const Sites& sites, FunctionRef 
       const Judgement* found = runOf(callee, site).find(site);
       const Open asked = openFor(callee, site);
       tasks[entry].insert(site);
+      runner_.noteWay(*site.unit, *callee.unit);
       if (entry.unit == site.unit) continue;
-      Open& open = open_[{entry, site}];
+      const unsigned files = asked.files + (entry.unit != callee.unit ? 1 : 0);
+      Open& open = open_.try_emplace({entry, site}, Open{.files = files}).first->second;
+      open.files = std::min(open.files, files);
       open.check |= asked.check && (found == nullptr || found->check.leftToCaller);
       open.block |= asked.block && (found == nullptr || dependsOnCaller(*found));
       open.inputs |= asked.inputs && found != nullptr && dependsOnInputs(*found);
@@ -140,29 +138,16 @@ void Exploration::addCaller(FunctionRef caller, const Sites& sites, FunctionRef 
     }
 }
 
-void Exploration::runAll(const std::vector<RunRequest>& requests) {
-  std::vector<FunctionRef> entries;
-  std::vector<decltype(runs_)::iterator> fresh;
-  for (const RunRequest& request : requests) {
-    const auto [slot, added] = runs_.try_emplace(request);
-    if (!added) continue;
-    entries.push_back(request.entry);
-    fresh.push_back(slot);
-  }
-  if (entries.empty()) return;
-  linker_.completeFrom(entries);
-  runInParallel(fresh.size(), jobs_, [&](std::size_t i) {
-    const RunRequest& request = fresh[i]->first;
-    const auto host = cuda::runHost(linker_.program(), settings_, request);
-    host->memory.quote = [this](const Location& place) {
-      const SourceText* source = place.valid() ? sources_.find(place.file) : nullptr;
-      return source != nullptr && place.end <= source->text().size()
-                 ? source->text().substr(place.begin, place.end - place.begin)
-                 : "";
-    };
-    fresh[i]->second = {checks::judge(*host, request.focus, habits_), std::move(host->entered), host->lostPath,
-                        host->costly};
-  });
+void Exploration::reopen(Tasks& tasks) {
+  for (const RunRequest& request : runner_.outdated())
+    for (auto each = merged_.lower_bound({request.focus, 0});
+         each != merged_.end() && each->first.unit == request.focus; ++each) {
+      auto& [site, entries] = *each;
+      if (const auto merged = entries.find(request.entry); merged == entries.end() || merged->second != request)
+        continue;
+      entries.erase(request.entry);
+      tasks[request.entry].insert(site);
+    }
 }
 
 Exploration::Sites Exploration::leftToCaller(FunctionRef entry, const Sites& sites) const {
@@ -172,10 +157,11 @@ Exploration::Sites Exploration::leftToCaller(FunctionRef entry, const Sites& sit
     const Judgement* found = run.find(site);
     const Open asked = openFor(entry, site);
     // An entry that only hands out a launcher's address leaves everything to its caller.
-    if (found == nullptr ? site.unit == entry.unit && behindPointer_.contains(site)
-                         : (asked.check && (found->check.leftToCaller || found->check.gap)) ||
-                               (!run.costly && ((asked.block && dependsOnCaller(*found)) ||
-                                                (asked.inputs && dependsOnInputs(*found)))))
+    if (found == nullptr
+            ? site.unit == entry.unit && behindPointer_.contains(site)
+            : (asked.check && (found->check.leftToCaller || found->check.gap)) ||
+                  (!run.costly && asked.files < kFilesAskedForSizes &&
+                   ((asked.block && dependsOnCaller(*found)) || (asked.inputs && dependsOnInputs(*found)))))
       open.insert(site);
   }
   return open;
@@ -268,6 +254,7 @@ void Exploration::mergeRun(FunctionRef entry, const Sites& sites, Tasks& next) {
 
 void Exploration::climb(Tasks tasks) {
   while (!tasks.empty()) {
+    reopen(tasks);
     // By mode, then by the file of the sites.
     std::map<std::pair<RunMode, std::string_view>, Tasks> groups;
     std::vector<RunRequest> requests;
@@ -275,15 +262,17 @@ void Exploration::climb(Tasks tasks) {
       for (const SiteRef site : sites) {
         const RunRequest request = requestFor(entry, site);
         if (merged_[site].contains(entry)) continue;
-        if (cuda::isAcross(request.mode) &&
-            ++instancesRun_[{site, entry.unit->locate(entry->span)}] > kInstancesAsCallers)
-          continue;
+        if (cuda::isAcross(request.mode)) {
+          std::set<FunctionRef>& instances = instancesRun_[{site, entry.unit->locate(entry->span)}];
+          if (instances.size() < kInstancesAsCallers) instances.insert(entry);
+          if (!instances.contains(entry)) continue;
+        }
         merged_[site].emplace(entry, request);
         groups[{request.mode, site.unit->request.file}][entry].insert(site);
         requests.push_back(request);
       }
     }
-    runAll(requests);
+    runner_.runAll(requests);
     std::vector<std::string> callers;
     for (const auto& [key, fresh] : groups)
       for (const auto& [entry, sites] : fresh)
@@ -307,9 +296,9 @@ Exploration::Tasks Exploration::unreached() const {
 void Exploration::mergeConfigurations(const Tasks& tasks) {
   std::vector<RunRequest> requests;
   for (const auto& [entry, sites] : tasks) requests.push_back({entry, RunMode::Failures, entry.unit});
-  runAll(requests);
+  runner_.runAll(requests);
   for (const auto& [entry, sites] : tasks) {
-    const RunResult& run = runs_.at({entry, RunMode::Failures, entry.unit});
+    const RunResult& run = runner_.at({entry, RunMode::Failures, entry.unit});
     for (const SiteRef site : sites) {
       if (const Judgement* found = run.find(site))
         table_.merge(site, *found, isProvisional(entry, site));
@@ -322,13 +311,13 @@ void Exploration::mergeConfigurations(const Tasks& tasks) {
 bool Exploration::enteredFor(SiteRef site, FunctionRef function) const {
   const auto entries = merged_.find(site);
   return entries != merged_.end() && std::ranges::any_of(entries->second, [&](const auto& from) {
-           return from.first != function && runs_.at(from.second).entered.contains(function);
+           return from.first != function && runner_.at(from.second).entered.contains(function);
          });
 }
 
 bool Exploration::decidedAbove(SiteRef site, FunctionRef function) const {
   return std::ranges::any_of(merged_.at(site), [&](const auto& from) {
-    const RunResult& run = runs_.at(from.second);
+    const RunResult& run = runner_.at(from.second);
     const Judgement* found = run.find(site);
     return from.first != function && run.entered.contains(function) &&
            !runOf(function, site).entered.contains(from.first) && found != nullptr && !found->sizesLost &&
@@ -392,7 +381,7 @@ void Exploration::settleLocally() {
   for (const auto& [holder, sites] : holders_)
     if (std::ranges::any_of(sites, [&](SiteRef site) { return table_.isCutOff(site); }))
       requests.push_back({holder, RunMode::Local, holder.unit});
-  runAll(requests);
+  runner_.runAll(requests);
   struct Settled {
     SiteRef site;
     bool block = true;
@@ -401,7 +390,7 @@ void Exploration::settleLocally() {
   std::map<std::pair<Location, std::uint32_t>, Settled> all;
   for (const RunRequest& request : requests)
     for (const SiteRef site : holders_.at(request.entry)) {
-      const RunResult& run = runs_.at(request);
+      const RunResult& run = runner_.at(request);
       const Judgement* local = run.find(site);
       Settled& settled =
           all.try_emplace({site.unit->locate((*site).span), (*site).spelled.begin}, Settled{site}).first->second;
@@ -427,10 +416,10 @@ void Exploration::judgeLaunchersAlone() {
   requests.reserve(wanted.size());
   for (const auto& [request, sites] : wanted) requests.push_back(request);
   std::ranges::sort(requests, InOrder{}, &RunRequest::entry);
-  runAll(requests);
+  runner_.runAll(requests);
   for (const RunRequest& request : requests)
     for (const SiteRef site : wanted.at(request)) {
-      const Judgement* found = runs_.at(request).find(site);
+      const Judgement* found = runner_.at(request).find(site);
       if (found == nullptr) continue;
       Judgement onInputs;
       std::ranges::copy_if(found->claims, std::back_inserter(onInputs.claims), holdsForLostSize);
@@ -446,14 +435,15 @@ void Exploration::followErrors() {
       // Its own function shows what a run from further up may stop short of.
       wanted[{holder, RunMode::Own, holder.unit}].insert(site);
       for (const auto& [entry, request] : merged_[site])
-        if (runs_.at(request).find(site) != nullptr) wanted[request].insert(site);
+        if (runner_.at(request).find(site) != nullptr) wanted[request].insert(site);
     }
-  const std::vector<std::pair<RunRequest, Sites>> requests(wanted.begin(), wanted.end());
-  std::vector<std::map<SiteRef, cuda::ErrorFlow>> flows(requests.size());
-  runInParallel(requests.size(), jobs_,
-                [&](std::size_t i) { flows[i] = cuda::followErrors(linker_.program(), settings_, requests[i].first); });
+  std::vector<RunRequest> requests;
+  requests.reserve(wanted.size());
+  for (const auto& [request, sites] : wanted) requests.push_back(request);
+  std::vector<RunResult> flows = runner_.followErrors(requests);
   for (std::size_t i = 0; i < requests.size(); ++i)
-    for (const SiteRef site : requests[i].second) table_.merge(site, {.errors = std::move(flows[i][site])}, false);
+    for (const SiteRef site : wanted.at(requests[i]))
+      table_.merge(site, {.errors = std::move(flows[i].sites[site].errors)}, false);
 }
 
 checks::Records Exploration::explore(const std::vector<std::string>& files) {
@@ -483,6 +473,7 @@ checks::Records Exploration::explore(const std::vector<std::string>& files) {
   settleLocally();
   judgeLaunchersAlone();
   followErrors();
+  runner_.keep();
   records.launches = table_.take();
   return records;
 }

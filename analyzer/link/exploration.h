@@ -2,7 +2,7 @@
 // its own unit, then from other files for as long as something is left to a caller.
 #pragma once
 
-#include "link/linker.h"
+#include "link/runner.h"
 #include "link/site_table.h"
 #include "model/source_text.h"
 
@@ -11,7 +11,8 @@ namespace warplint::link {
 class Exploration {
 public:
   Exploration(Codebase& codebase, const AnalysisSettings& settings, const Sources& sources, unsigned jobs)
-      : codebase_(codebase), linker_(codebase), settings_(settings), sources_(sources), jobs_(jobs) {}
+      : codebase_(codebase), linker_(codebase), runner_(codebase, linker_, settings, sources, jobs),
+        settings_(settings), jobs_(jobs) {}
 
   checks::Records explore(const std::vector<std::string>& files);
   /// After explore(): one for each function outside a program that has a wanted launch.
@@ -19,21 +20,13 @@ public:
                                  const std::function<bool(const Location&)>& wanted);
 
 private:
-  struct RunResult {
-    std::map<cuda::SiteRef, Judgement> sites;
-    std::set<FunctionRef> entered;
-    std::optional<Gap> lostPath;
-    bool costly = false; ///< A run from a caller would be longer still, which only a check is worth.
-
-    /// Null unless the run reached the site.
-    [[nodiscard]] const Judgement* find(cuda::SiteRef site) const;
-  };
   /// What the runs of an entry's callees left open.
   struct Open {
     bool check = false;
     bool block = false;
     bool kernel = false;
     bool inputs = false;
+    unsigned files = 0; ///< How many lie on the shortest way from the launch to the entry, its own included.
   };
   using Sites = std::set<cuda::SiteRef>;
   /// By file and index, so that results are merged in the same order in every run.
@@ -50,10 +43,11 @@ private:
   void addEntries(FunctionRef function, const Sites& sites, Tasks& tasks, bool evenMentioned);
   /// As addEntries(), for a caller of a function whose run has shown what is left to ask about each site.
   void addCaller(FunctionRef caller, const Sites& sites, FunctionRef callee, Tasks& tasks);
-  void runAll(const std::vector<cuda::RunRequest>& requests);
+  /// Adds the entries whose runs have to be made again.
+  void reopen(Tasks& tasks);
   [[nodiscard]] cuda::RunRequest requestFor(FunctionRef entry, cuda::SiteRef site) const;
   [[nodiscard]] const RunResult& runOf(FunctionRef entry, cuda::SiteRef site) const {
-    return runs_.at(merged_.at(site).at(entry));
+    return runner_.at(merged_.at(site).at(entry));
   }
   [[nodiscard]] Open openFor(FunctionRef entry, cuda::SiteRef site) const;
   void noteMissed(const RunResult& run, cuda::SiteRef site);
@@ -78,14 +72,12 @@ private:
 
   Codebase& codebase_;
   Linker linker_;
+  Runner runner_;
   const AnalysisSettings& settings_;
-  const Sources& sources_;
-  const Habits habits_ = codebase_.habits();
   unsigned jobs_;
   SiteTable table_;
   std::map<std::string, std::vector<std::string>> contexts_;
-  Tasks holders_; ///< The functions that have the sites.
-  std::map<cuda::RunRequest, RunResult> runs_;
+  Tasks holders_;                                                           ///< The functions that have the sites.
   std::map<cuda::SiteRef, std::map<FunctionRef, cuda::RunRequest>> merged_; ///< The run of each entry for each site.
   /// What holds for a site unless a run from further up calls the entry through its address.
   struct Fallback {
@@ -97,7 +89,7 @@ private:
   std::vector<Fallback> unlessDecided_; ///< Claims on inputs, which hold unless a run from further up judged the site.
   std::map<std::pair<FunctionRef, cuda::SiteRef>, Open> open_;
   std::vector<Fallback> ifOpen_; ///< Gaps that count only where open_ says so.
-  std::map<std::pair<cuda::SiteRef, Location>, unsigned> instancesRun_;
+  std::map<std::pair<cuda::SiteRef, Location>, std::set<FunctionRef>> instancesRun_;
   std::set<cuda::SiteRef> behindPointer_;
   std::map<cuda::SiteRef, Gap> cutOff_; ///< A run that should have reached them stopped at a limit.
 };

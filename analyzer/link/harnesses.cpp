@@ -45,6 +45,7 @@ std::vector<Harness> Exploration::harnesses(const std::vector<checks::Launch>& l
     entries.push_back(task.first);
   }
   linker_.completeFrom(entries);
+  linker_.ready();
 
   std::vector<Harness> made(tasks.size());
   std::vector<std::set<std::string>> undefined(tasks.size());
@@ -52,7 +53,7 @@ std::vector<Harness> Exploration::harnesses(const std::vector<checks::Launch>& l
     const auto& [launcher, sites] = tasks[i];
     const auto host = cuda::runHost(linker_.program(), settings_, {launcher, cuda::RunMode::Own, launcher.unit});
     harness::Aims aims;
-    for (const auto& [site, judgement] : checks::judge(*host, launcher.unit, habits_))
+    for (const auto& [site, judgement] : checks::judge(*host, launcher.unit, runner_.habits()))
       for (const checks::Claim& claim : judgement.claims)
         if (!claim.values.empty()) aims.witnesses.emplace_back(claim.rule->name, claim.values);
     for (const cuda::SiteRef site : sites) {

@@ -1,6 +1,7 @@
 #include "link/linker.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warplint::link {
 namespace {
@@ -8,6 +9,8 @@ namespace {
 /// A function in a file without CUDA is worth a parse only if it is short enough to be a helper for sizes.
 constexpr std::uint32_t kHelperTokens = 80;
 constexpr std::size_t kMostDefiners = 8;
+/// The launchers of so many other units are read along with their caller, whether or not a run needs them.
+constexpr std::size_t kUnitsReadUnasked = 3;
 
 std::string_view folderOf(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
@@ -107,14 +110,59 @@ std::optional<FunctionRef> Linker::definitionIn(const std::vector<std::string>& 
   return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
-void Linker::completeFrom(std::vector<FunctionRef> functions) {
+std::vector<std::string> Linker::launcherFiles(FunctionRef declaration) {
+  if (!isForeign(*declaration) || declaration->kernel) return {};
+  std::vector<std::string> files = definers(declaration, false);
+  if (!std::ranges::all_of(files, [&](const std::string& file) { return codebase_.launches(file, declaration->name); }))
+    files.clear();
+  return files;
+}
+
+bool Linker::isHub(const ir::Unit& unit) {
+  const auto [entry, added] = hubs_.try_emplace(&unit);
+  std::set<std::string> called;
+  for (std::uint32_t index = 0; added && index < unit.functions.size() && !entry->second; ++index) {
+    for (std::string& file : launcherFiles({&unit, index})) called.insert(std::move(file));
+    entry->second = called.size() > kUnitsReadUnasked;
+  }
+  return entry->second;
+}
+
+bool Linker::isRemote(FunctionRef function) {
+  std::vector<std::string> files = launcherFiles(function);
+  if (files.empty() || !isHub(*function.unit)) return false;
+  program_.markRemote(function);
+  remote_.emplace(function, std::move(files));
+  return true;
+}
+
+void Linker::readRemote(const std::set<std::string>& units, std::set<FunctionRef>& read) {
+  const auto isWanted = [&](const std::string& file) { return units.contains(file); };
+  for (std::vector<FunctionRef> definitions;; complete(std::exchange(definitions, {}), true)) {
+    for (const auto& [declaration, files] : remote_) {
+      const FunctionRef linked = program_.resolve(declaration);
+      const bool wanted =
+          std::ranges::any_of(files, isWanted) || (linked.hasBody() && isWanted(linked.unit->request.file));
+      if (!wanted || !read.insert(declaration).second) continue;
+      if (!linked.hasBody()) {
+        load(files);
+        if (const auto definition = definitionIn(files, declaration)) program_.link(declaration, *definition);
+      }
+      if (program_.resolve(declaration).hasBody()) definitions.push_back(program_.resolve(declaration));
+    }
+    if (definitions.empty()) return;
+  }
+}
+
+void Linker::complete(std::vector<FunctionRef> functions, bool sparingly) {
+  std::set<FunctionRef>& done = sparingly ? completedSparingly_ : completed_;
   while (!functions.empty()) {
     std::vector<std::pair<FunctionRef, std::vector<std::string>>> foreign;
     std::vector<std::string> wanted;
     while (!functions.empty()) {
       const FunctionRef function = functions.back();
       functions.pop_back();
-      if (!completed_.insert(function).second) continue;
+      if (!done.insert(function).second || (sparingly && isRemote(function))) continue;
       if (const FunctionRef linked = program_.resolve(function); linked != function) {
         functions.push_back(linked);
       } else if (isForeign(*function) || (function->kernel && !function.hasBody() && !function->signature.empty())) {
@@ -134,7 +182,6 @@ void Linker::completeFrom(std::vector<FunctionRef> functions) {
       functions.push_back(*definition);
     }
   }
-  program_.spreadEffects();
 }
 
 std::vector<std::string> Linker::possibleCallers(FunctionRef function, bool nearMainOnly) {

@@ -24,8 +24,14 @@ public:
   void load(const std::vector<std::string>& files);
   /// It must be loaded.
   [[nodiscard]] const ir::Unit& unit(const std::string& file) const { return *units_.at(file); }
-  /// Links every call that can be reached from these functions, and readies the program.
-  void completeFrom(std::vector<FunctionRef> functions);
+  /// Links every call that can be reached from these functions.
+  void completeFrom(std::vector<FunctionRef> functions) { complete(std::move(functions), false); }
+  /// Likewise, but a unit that calls launchers in many others has none of those loaded: they become remote.
+  void completeSparingly(std::vector<FunctionRef> functions) { complete(std::move(functions), true); }
+  /// Links the remote functions that these units may define, and adds them to `read`.
+  void readRemote(const std::set<std::string>& units, std::set<FunctionRef>& read);
+  /// After linking, and before a run.
+  void ready() { program_.spreadEffects(); }
   /// The other files that may call it, judged by their text.
   std::vector<std::string> possibleCallers(FunctionRef function, bool nearMainOnly);
   /// Loads and links as needed; load the files beforehand to have them parsed together.
@@ -36,6 +42,11 @@ private:
   /// Lower is closer.
   using Rank = std::pair<int, std::size_t>;
 
+  void complete(std::vector<FunctionRef> functions, bool sparingly);
+  /// The files that may define it, if it launches in all of them.
+  std::vector<std::string> launcherFiles(FunctionRef declaration);
+  bool isHub(const ir::Unit& unit);
+  bool isRemote(FunctionRef function);
   std::optional<Rank> rank(const std::string& caller, FunctionRef declaration, const std::string& definer);
   std::vector<std::string> definers(FunctionRef declaration, bool evenWithoutCuda);
   std::optional<FunctionRef> definitionIn(const std::vector<std::string>& files, FunctionRef declaration);
@@ -46,6 +57,9 @@ private:
   std::map<std::string, std::shared_ptr<const ir::Unit>> units_;
   std::map<std::string, std::vector<Definition>> definitions_;
   std::set<FunctionRef> completed_;
+  std::set<FunctionRef> completedSparingly_;
+  std::map<const ir::Unit*, bool> hubs_;
+  std::map<FunctionRef, std::vector<std::string>> remote_; ///< With their definers.
 };
 
 } // namespace warplint::link

@@ -1,9 +1,10 @@
-// One thread does everything: it answers all messages that have arrived, and lints only when none is waiting. So a
-// burst of keystrokes costs one lint, with no delay added to a single one.
+// One thread does everything. It takes messages in order, and lints when none is waiting or a request needs it, so a
+// burst of keystrokes costs one lint. While the workers of a lint run, it answers what it can, and gives up a lint that
+// a later keystroke has made pointless.
 #include "lsp/server.h"
 
+#include "lsp/inbox.h"
 #include "lsp/places.h"
-#include "lsp/transport.h"
 #include "lsp/workspace.h"
 #include "report/formats.h"
 
@@ -20,15 +21,16 @@ using namespace std::chrono_literals;
 
 constexpr auto kWatchInterval = 500ms;
 constexpr auto kPauseBeforeOthers = 200ms; // Keeps the other open files out of the way of someone who is typing.
-constexpr int kMaxNesting = 200;
+constexpr auto kPatienceOfHover = 1s;
 
-enum class Fault : std::int16_t {
+enum class Fault : std::int32_t {
   Parse = -32700,
   InvalidRequest = -32600,
   MethodNotFound = -32601,
   InvalidParams = -32602,
   Internal = -32603,
   NotInitialized = -32002,
+  Cancelled = -32800,
 };
 
 struct Refusal : std::runtime_error {
@@ -36,16 +38,9 @@ struct Refusal : std::runtime_error {
   Fault fault;
 };
 
-/// Null where the path leads nowhere.
-Json lookUp(const Json& object, const char* path) {
-  const Json::json_pointer pointer(path);
-  return object.contains(pointer) ? object.at(pointer) : Json();
-}
-
-/// Copying a value recurses, so one that is nested without end must not be built.
-Json parseMessage(const std::string& body) {
-  const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth < kMaxNesting; };
-  return Json::parse(body, shallow, false);
+bool needsAnalysis(const Message& message) {
+  return message.isRequest && (message.method == "textDocument/hover" || message.method == "textDocument/codeAction" ||
+                               message.method == "codeAction/resolve");
 }
 
 class Server {
@@ -56,8 +51,9 @@ public:
     while (!exiting_) {
       Document* stale = workspace_.nextStale();
       const auto patience = stale == nullptr ? kWatchInterval : stale->edited ? 0ms : kPauseBeforeOthers;
-      if (const std::optional<std::string> body = transport_.receive(patience))
-        handle(*body);
+      collect(inbox_.waiting.empty() ? patience : 0ms, false);
+      if (!inbox_.waiting.empty())
+        serveNext();
       else if (transport_.closed() && (stale == nullptr || !stale->edited))
         break;
       else if (stale != nullptr)
@@ -69,26 +65,80 @@ public:
   }
 
 private:
-  void handle(const std::string& body) {
-    const Json message = parseMessage(body);
-    const Json id = message.is_object() ? message.value("id", Json()) : Json();
-    const bool isResponse = message.contains("result") || message.contains("error");
-    if (!message.is_object() || !message.value("method", Json()).is_string()) {
-      if (!isResponse) refuse(id, message.is_discarded() ? Fault::Parse : Fault::InvalidRequest, "not a request");
+  void collect(std::chrono::milliseconds patience, bool duringLint) {
+    for (const Json& id : inbox_.collect(patience, duringLint)) refuse(id, Fault::Cancelled, "cancelled");
+  }
+
+  /// The document that must be linted before the message can be handled, if any.
+  Document* awaitedBy(const Message& message) {
+    if (shutDown_) return nullptr;
+    // A script may send all its messages at once, and still awaits its diagnostics.
+    if (Document* next = workspace_.nextStale(); message.method == "shutdown" && next != nullptr && next->edited)
+      return next;
+    Document* document = needsAnalysis(message) ? workspace_.find(message.uri) : nullptr;
+    return document != nullptr && document->staleSince != 0 ? document : nullptr;
+  }
+
+  void serveNext() {
+    if (Document* document = awaitedBy(inbox_.waiting.front())) return refresh(*document);
+    const Message next = std::move(inbox_.waiting.front());
+    inbox_.waiting.pop_front();
+    handle(next);
+  }
+
+  /// During the lint of `linted`. Throws Superseded.
+  void attend(const Document& linted) {
+    collect(0ms, true);
+    std::set<std::string> changed;
+    bool awaited = false;
+    for (auto each = inbox_.waiting.begin(); each != inbox_.waiting.end();) {
+      if (each->isRequest && each->method != "shutdown" && !changed.contains(each->uri) && answerAside(*each)) {
+        each = inbox_.waiting.erase(each);
+        continue;
+      }
+      const bool edits = each->method == "textDocument/didChange" || each->method == "textDocument/didClose" ||
+                         each->method == "textDocument/didOpen";
+      if (!awaited && (each->method == "exit" || (edits && (each->uri == linted.uri || !linted.edited))))
+        throw Superseded();
+      if (edits) changed.insert(each->uri);
+      awaited |= each->isRequest;
+      ++each;
+    }
+  }
+
+  /// False if the request has to wait for its turn.
+  bool answerAside(const Message& request) {
+    const Document* document = workspace_.find(request.uri);
+    const bool hovers = request.method == "textDocument/hover";
+    if (needsAnalysis(request) && document != nullptr && (!hovers || document->edited)) {
+      if (!hovers || !request.interrupted || Message::Clock::now() - *request.interrupted < kPatienceOfHover)
+        return false;
+      send({{"id", request.id}, {"result", nullptr}});
+    } else {
+      handle(request);
+    }
+    return true;
+  }
+
+  void handle(const Message& message) {
+    const Json& id = message.id;
+    const std::string& method = message.method;
+    if (method.empty()) {
+      if (!message.whole.contains("result") && !message.whole.contains("error"))
+        refuse(id, message.whole.is_discarded() ? Fault::Parse : Fault::InvalidRequest, "not a request");
       return;
     }
-    const std::string method = message.at("method");
-    Json params = message.value("params", Json::object());
+    Json params = message.whole.value("params", Json::object());
     const Json subject = params.is_object() ? lookUp(params, "/textDocument/uri") : Json();
     shiftFirstLine(params, isMarked(subject), -1);
     const auto failed = [&](Fault fault, const std::string& reason) {
-      if (message.contains("id"))
+      if (message.isRequest)
         refuse(id, fault, reason);
       else
         log(method + ": " + reason);
     };
     try {
-      if (message.contains("id"))
+      if (message.isRequest)
         send({{"id", id}, {"result", answer(method, params)}}, subject);
       else
         take(method, params);
@@ -106,14 +156,11 @@ private:
     if (!initialized_) throw Refusal(Fault::NotInitialized, "initialize must come first");
     if (shutDown_) throw Refusal(Fault::InvalidRequest, "the server was shut down");
     if (method == "shutdown") {
-      // A script may send all its messages at once, and still awaits its diagnostics.
-      for (Document* next = workspace_.nextStale(); next != nullptr && next->edited; next = workspace_.nextStale())
-        refresh(*next);
       shutDown_ = true;
       return nullptr;
     }
     if (method == "textDocument/hover") {
-      const Document* document = current(params.at("textDocument").at("uri"));
+      const Document* document = workspace_.find(params.at("textDocument").at("uri"));
       return document != nullptr ? hover(document->analysis, params.at("position")) : Json();
     }
     if (method == "textDocument/codeAction") return codeActions(params);
@@ -180,7 +227,7 @@ private:
   }
 
   Json codeActions(const Json& params) {
-    const Document* document = current(params.at("textDocument").at("uri"));
+    const Document* document = workspace_.find(params.at("textDocument").at("uri"));
     if (document == nullptr) return Json::array();
     const Json only = lookUp(params, "/context/only");
     const auto wanted = [&](const std::string& kind) {
@@ -206,20 +253,17 @@ private:
 
   Json resolved(Json action) {
     if (action.value("kind", "") != kFixAllKind || action.contains("edit")) return action;
-    if (const Document* document = current(action.at("data")))
+    if (const Document* document = workspace_.find(action.at("data")))
       action["edit"] = workspaceEdit(workspace_.fixAll(*document), workspace_.uriOf());
     return action;
   }
 
-  /// The document with an analysis of its present text; null if it is not open.
-  Document* current(const std::string& uri) {
-    Document* document = workspace_.find(uri);
-    if (document != nullptr && document->staleSince != 0) refresh(*document);
-    return document;
-  }
-
   void refresh(Document& document) {
-    workspace_.lint(document);
+    const auto meanwhile = [&] {
+      attend(document);
+      return !transport_.closed();
+    };
+    if (!workspace_.lint(document, {STDIN_FILENO, meanwhile})) return;
     for (const std::string& notice : document.analysis.report.notices)
       if (noticesShown_.insert(notice).second) log(notice);
     Json list = diagnostics(document.analysis, workspace_.uriOf());
@@ -259,6 +303,7 @@ private:
   }
 
   Transport transport_;
+  Inbox inbox_{transport_};
   Workspace workspace_;
   std::set<std::string> noticesShown_;
   bool resolvesEdits_ = false;

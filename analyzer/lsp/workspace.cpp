@@ -68,18 +68,22 @@ Document* Workspace::nextStale() {
   return next;
 }
 
-void Workspace::lint(Document& document) {
-  document.staleSince = 0;
-  document.buildStamp = buildStamp(document);
-  Analysis& analysis = document.analysis;
-  analysis = {document.file, std::make_shared<const Sources>(overlay())};
+bool Workspace::lint(Document& document, engine::Sideline sideline) {
+  std::string stamp = buildStamp(document);
+  Analysis analysis{document.file, std::make_shared<const Sources>(overlay())};
   const std::int64_t startedAt = project::fileClock();
   try {
-    policy::Linter linter(engine_, requestFor(document));
+    policy::Request request = requestFor(document);
+    request.engine.sideline = std::move(sideline);
+    policy::Linter linter(engine_, std::move(request));
     analysis.report = lintOwnFindings(linter, *analysis.sources, document.file);
+  } catch (const Superseded&) {
+    return false;
   } catch (const std::exception& error) {
     analysis.report.failures.push_back({document.file, error.what()});
   }
+  document.staleSince = 0;
+  document.buildStamp = std::move(stamp);
   document.inputs.clear();
   for (const std::string& file : engine_.inputs())
     if (!analysis.sources->overlay().contains(file)) {
@@ -87,6 +91,8 @@ void Workspace::lint(Document& document) {
       const project::Stamp stamp = project::stampOf(file);
       document.inputs[file] = stamp.changed < startedAt ? stamp : project::Stamp{};
     }
+  document.analysis = std::move(analysis);
+  return true;
 }
 
 std::vector<fix::FileChange> Workspace::fixAll(const Document& document) {

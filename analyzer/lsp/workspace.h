@@ -29,6 +29,8 @@ struct Document {
   Json published;
 };
 
+struct Superseded : std::exception {};
+
 class Workspace {
 public:
   explicit Workspace(policy::Request request) : request_(std::move(request)) {}
@@ -46,8 +48,9 @@ public:
   void noticeBuildChanges();
   Document* nextStale();
 
-  /// Bad settings or a broken database become a failure of the file.
-  void lint(Document& document);
+  /// Bad settings or a broken database become a failure of the file. False if the sideline threw Superseded, which
+  /// leaves the document as it was.
+  bool lint(Document& document, engine::Sideline sideline);
   /// The safe fixes of the document, as --fix would apply them.
   std::vector<fix::FileChange> fixAll(const Document& document);
   MayEdit editableFiles(const Document& document);

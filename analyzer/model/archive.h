@@ -44,6 +44,11 @@ public:
     else
       for (const T& item : items) put(item);
   }
+  template <typename T, std::size_t N>
+    requires(!Flat<std::array<T, N>>)
+  void put(const std::array<T, N>& items) {
+    for (const T& item : items) put(item);
+  }
   template <typename T> void put(const std::set<T>& items) { put(std::vector<T>(items.begin(), items.end())); }
 
   std::string take() { return std::move(bytes_); }
@@ -80,6 +85,11 @@ public:
     else
       for (T& item : items) get(item);
   }
+  template <typename T, std::size_t N>
+    requires(!Flat<std::array<T, N>>)
+  void get(std::array<T, N>& items) {
+    for (T& item : items) get(item);
+  }
   template <typename T> void get(std::set<T>& items) {
     std::vector<T> list;
     get(list);
@@ -105,6 +115,23 @@ private:
   std::string_view rest_;
   bool failed_ = false;
 };
+
+/// Hands `change` every Part that the value holds, however deep.
+template <typename Part, typename T, typename Change> void changeEach(T& value, const Change& change) {
+  if constexpr (std::is_same_v<T, Part>) {
+    change(value);
+  } else if constexpr (Record<T>) {
+    std::apply([&](auto&... field) { (changeEach<Part>(field, change), ...); }, value.fields());
+  } else if constexpr (requires { value.has_value(); }) {
+    if (value) changeEach<Part>(*value, change);
+  } else if constexpr (requires { typename T::key_type; }) {
+    std::vector<typename T::key_type> items(value.begin(), value.end());
+    changeEach<Part>(items, change);
+    value = {items.begin(), items.end()};
+  } else if constexpr (!Flat<T> && !std::is_same_v<T, std::string>) {
+    for (auto& item : value) changeEach<Part>(item, change);
+  }
+}
 
 template <typename T> std::string write(const T& value) {
   Writer writer;

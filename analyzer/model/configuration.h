@@ -21,6 +21,7 @@ struct Extent {
   /// "256", "(16, 16)" or "(?, 4)".
   [[nodiscard]] std::string text() const;
   auto operator<=>(const Extent&) const = default;
+  auto fields() { return std::tie(axes); }
 };
 
 struct Configuration {
@@ -37,6 +38,7 @@ struct Configuration {
   [[nodiscard]] bool empty() const { return grid.knownProduct() == 0 || block.knownProduct() == 0; }
   [[nodiscard]] bool refused() const { return blockTooLarge() || exceedsBounds() || oversizeGridAxis() || empty(); }
   [[nodiscard]] bool hasPartialWarp() const;
+  auto fields() { return std::tie(grid, block, sharedBytes, kernel, maxThreads, bounds); }
 };
 
 } // namespace warplint

@@ -61,10 +61,11 @@ struct Finding {
   Location inMacro;               ///< Where a macro's body spells the launch or call, so that a NOLINT there counts.
   std::vector<Input> witness;     ///< Inputs that show the fault, if it depends on any.
   std::string fingerprint;        ///< Survives moved lines and reformatting. Set by policy, not by rules.
+  bool remote = false;            ///< It is in a file that a named one can break, but nothing says that one did.
 
   auto fields() {
     return std::tie(rule, severity, location, message, notes, fix, function, kernel, blockThreads, inMacro, witness,
-                    fingerprint);
+                    fingerprint, remote);
   }
 };
 

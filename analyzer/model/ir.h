@@ -143,6 +143,12 @@ struct Node {
   std::int64_t value = 0;
 };
 
+/// Whether its `value` is an index into Unit::strings.
+constexpr bool namesString(const Node& node) {
+  return node.op == Op::Named || node.op == Op::Field || node.op == Op::New ||
+         (node.op == Op::Member && node.detail == 0) || (node.op == Op::Unknown && node.detail == kUnknownName);
+}
+
 struct Local {
   std::string name; ///< Empty for a temporary.
   Type type = Type::Other;
@@ -260,9 +266,11 @@ struct Outline {
     bool mentioned = false;
     bool callsIndirectly = false;
     bool writesGlobals = false;
+    bool afterSetDevice = false; ///< It, or one that leads to it, selects a device: itself or through one call.
 
     auto fields() {
-      return std::tie(calls, mentions, sites, callers, mentioners, inTable, mentioned, callsIndirectly, writesGlobals);
+      return std::tie(calls, mentions, sites, callers, mentioners, inTable, mentioned, callsIndirectly, writesGlobals,
+                      afterSetDevice);
     }
   };
 

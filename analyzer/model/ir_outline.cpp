@@ -1,6 +1,7 @@
 #include "model/ir.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warplint::ir {
 namespace {
@@ -28,6 +29,26 @@ void markTables(const Unit& unit, NodeId initial, std::vector<Outline::Function>
 void dropRepeats(std::vector<std::uint32_t>& list) {
   std::ranges::sort(list);
   list.erase(std::unique(list.begin(), list.end()), list.end());
+}
+
+void markAfterSetDevice(const Unit& unit, std::vector<Outline::Function>& functions) {
+  const auto selects = [&](std::uint32_t index) {
+    const std::string& name = unit.functions[index].name;
+    return name.ends_with("SetDevice") || name == "setDevice" || name == "set_device";
+  };
+  std::vector<std::uint32_t> work;
+  for (std::uint32_t index = 0; index < functions.size(); ++index)
+    for (const std::uint32_t caller : selects(index) ? functions[index].callers : std::vector<std::uint32_t>{}) {
+      work.push_back(caller);
+      work.insert(work.end(), functions[caller].callers.begin(), functions[caller].callers.end());
+    }
+  while (!work.empty()) {
+    Outline::Function& function = functions[work.back()];
+    work.pop_back();
+    if (std::exchange(function.afterSetDevice, true)) continue;
+    work.insert(work.end(), function.calls.begin(), function.calls.end());
+    work.insert(work.end(), function.mentions.begin(), function.mentions.end());
+  }
 }
 
 } // namespace
@@ -70,6 +91,7 @@ Outline outlineOf(const Unit& unit) {
         optingIn.push_back(index);
     }
   }
+  markAfterSetDevice(unit, functions);
   return {std::move(functions), std::move(writtenGlobals), std::move(optingIn),
           std::ranges::any_of(unit.functions, &Function::isMain)};
 }

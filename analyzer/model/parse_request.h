@@ -25,16 +25,17 @@ struct ParseRequest {
   std::vector<std::uint32_t> architectures; ///< 86 for sm_86; empty when the build does not say.
   bool embedsPtx = true;                    ///< The code then runs on later architectures too.
   bool perThreadStream = false;
-  std::vector<std::string> registerFlags; ///< nvcc's, such as -maxrregcount=64.
-  std::string toolkit;                    ///< Empty when there is none.
-  std::vector<std::string> heavyFolders;  ///< Libraries with built-in stand-ins, such as torch; read only if needed.
-  std::vector<std::string> quoteFolders;  ///< For #include "..." only; searched before includeFolders.
-  std::string sysroot;                    ///< Holds the usr/include to use; empty for the machine's own.
+  std::vector<std::string> registerFlags;  ///< nvcc's, such as -maxrregcount=64.
+  std::string toolkit;                     ///< Empty when there is none.
+  std::vector<std::string> heavyFolders;   ///< Libraries with built-in stand-ins, such as torch; read only if needed.
+  std::vector<std::string> installedTorch; ///< For nvcc alone, so that findings do not depend on the machine.
+  std::vector<std::string> quoteFolders;   ///< For #include "..." only; searched before includeFolders.
+  std::string sysroot;                     ///< Holds the usr/include to use; empty for the machine's own.
 
   auto fields() {
     return std::tie(file, root, language, standard, includeFolders, systemFolders, forcedIncludes, macroFlags,
-                    architectures, embedsPtx, perThreadStream, registerFlags, toolkit, heavyFolders, quoteFolders,
-                    sysroot);
+                    architectures, embedsPtx, perThreadStream, registerFlags, toolkit, heavyFolders, installedTorch,
+                    quoteFolders, sysroot);
   }
 };
 

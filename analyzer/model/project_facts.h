@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace warplint {
@@ -14,6 +15,8 @@ struct Habits {
   std::uint32_t withDeviceGuard = 0; ///< Files that name one of PyTorch's.
   bool usesTensors = false;
   bool enablesPeerAccess = false;
+
+  auto fields() { return std::tie(launchers, launchersThatSetDevice, withDeviceGuard, usesTensors, enablesPeerAccess); }
 };
 
 /// As the toolkit's compiler reports it.

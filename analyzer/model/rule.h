@@ -1,12 +1,16 @@
 #pragma once
 
 #include "model/finding.h"
+#include "model/project_facts.h"
 
 #include <string_view>
 
 namespace warplint {
 
 namespace checks {
+struct Claim;
+struct Launch;
+class Editor;
 class LaunchContext;
 class HostContext;
 class PrintfContext;
@@ -28,6 +32,14 @@ struct Rule {
   void (*checkKernel)(checks::LaunchContext&) = nullptr; ///< Those in which the kernel runs.
   void (*checkHost)(checks::HostContext&) = nullptr;     ///< Each run of the host's code.
   void (*checkPrintf)(checks::PrintfContext&) = nullptr; ///< The calls of the device's printf.
+
+  // These see the launch as all runs left it. A claim is plain data, so that runs can be cached.
+  bool (*stands)(const checks::Launch&) = nullptr; ///< Asked for a claim that is conditional.
+  std::optional<Fix> (*mend)(checks::Editor&, const checks::Launch&, const checks::Claim&) = nullptr;
+  std::optional<Note> (*lastNote)(checks::Editor&, const checks::Launch&) = nullptr;
+  /// Set if its claims wait for the compiler's word on their `unit`. Gives the message, or nothing if there is no
+  /// fault.
+  std::optional<std::string> (*byResources)(const checks::Claim&, const std::vector<KernelResources>&) = nullptr;
 };
 
 } // namespace warplint

@@ -1,15 +1,30 @@
 #include "policy/code_text.h"
 
 #include "lex/lexer.h"
+#include "model/error.h"
+#include "project/files.h"
+#include "snippets/snippet.h"
 
 #include <algorithm>
+#include <set>
 
 namespace warplint::policy {
 
-std::vector<std::string_view> findComments(std::string_view text) {
+std::vector<std::string_view> findComments(std::string_view file, std::string_view text) {
+  snippets::Snippets code;
+  try {
+    code =
+        project::isDocument(file) ? snippets::snippetsOf(file, text) : snippets::Snippets{snippets::Snippet::of(text)};
+  } catch (const Error&) {
+    return {}; // The report lists the document as failed.
+  }
+  std::set<std::pair<std::uint32_t, std::uint32_t>> places;
+  for (const snippets::Snippet& each : code)
+    for (const lex::Token& token : lex::tokenize(each.text))
+      if (token.kind == lex::Token::comment) places.insert(each.originOf(token.begin, token.end));
   std::vector<std::string_view> comments;
-  for (const lex::Token& token : lex::tokenize(text))
-    if (token.kind == lex::Token::comment) comments.push_back(spelling(token, text));
+  comments.reserve(places.size());
+  for (const auto& [begin, end] : places) comments.push_back(text.substr(begin, end - begin));
   return comments;
 }
 

@@ -9,7 +9,7 @@
 namespace warplint::policy {
 
 /// Views into `text`.
-std::vector<std::string_view> findComments(std::string_view text);
+std::vector<std::string_view> findComments(std::string_view file, std::string_view text);
 
 /// A text without what a formatter may change: comments, white space, and the cuts in a long string literal.
 class BareCode {

@@ -61,6 +61,7 @@ private:
         {"extend-select", [&] { config_.rules.extendSelect = rules(value); }},
         {"ignore", [&] { config_.rules.ignore = rules(value); }},
         {"exclude", [&] { forEachItem(value, [&](Node* item) { config_.exclude.push_back(anchored(text(item))); }); }},
+        {"include", [&] { forEachItem(value, [&](Node* item) { config_.include.push_back(anchored(text(item))); }); }},
         {"per-file-ignores", [&] { perFileIgnores(value); }},
         {"flags", [&] { flags(value); }},
         {"compile-commands", [&] { config_.database = path(text(value)); }},

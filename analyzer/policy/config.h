@@ -29,6 +29,7 @@ struct Config {
   std::string folder; ///< Empty when there is no settings file.
   RuleChoice rules;
   std::vector<std::string> exclude;
+  std::vector<std::string> include;
   std::vector<PathIgnore> perFileIgnores;
   std::vector<std::string> flags;
   std::string database;

@@ -1,6 +1,7 @@
 #include "policy/linter.h"
 
 #include "fix/diff.h"
+#include "model/error.h"
 #include "policy/revision.h"
 #include "policy/suppression.h"
 #include "project/files.h"
@@ -78,15 +79,17 @@ void includeMessages(std::vector<Identity>& identities, const Report& report) {
 Linter::Linter(engine::Engine& engine, Request request)
     : engine_(engine), request_(std::move(request)), configs_(request_.config, request_.engine.workingFolder) {}
 
+Overlay Linter::textsAt(const std::string& revision) const {
+  std::set<std::string> roots;
+  for (const std::string& path : request_.engine.paths)
+    roots.insert(engine::projectRoot(path, request_.engine.workingFolder));
+  Overlay texts;
+  for (const std::string& root : roots) texts.merge(policy::textsAt(revision, root));
+  return texts;
+}
+
 Report Linter::lint(const Sources& sources) {
-  if (!request_.changedSince.empty() && !earlierSources_) {
-    std::set<std::string> roots;
-    for (const std::string& path : request_.engine.paths)
-      roots.insert(engine::projectRoot(path, request_.engine.workingFolder));
-    Overlay texts;
-    for (const std::string& root : roots) texts.merge(textsAt(request_.changedSince, root));
-    earlierSources_.emplace(std::move(texts));
-  }
+  if (!request_.changedSince.empty() && !earlierSources_) earlierSources_.emplace(textsAt(request_.changedSince));
   Report report = lintAndSuppress(request_.engine, sources);
   std::map<std::string, bool> ours;
   for (Finding& finding : report.findings)
@@ -100,6 +103,9 @@ Report Linter::lint(const Sources& sources) {
   const std::vector<bool> accepted = baselined(report, identities);
   report.hidden.baselined = eraseMarked(report.findings, accepted);
   eraseMarked(identities, accepted);
+  const std::vector<bool> old = olderThanChange(report, identities);
+  eraseMarked(report.findings, old);
+  eraseMarked(identities, old);
   if (earlierSources_ && !report.findings.empty())
     report.hidden.untouched = eraseMarked(report.findings, untouched(report, std::move(identities), sources));
   return report;
@@ -175,6 +181,7 @@ void Linter::lintGroup(engine::Options options, const Config& config, const Sour
   options.analysis.harnesses = request_.engine.analysis.harnesses;
   options.analysis.rules = rulesUnder(config);
   options.exclude = config.exclude;
+  options.include = config.include;
   options.excludeBase = config.folder.empty() ? options.workingFolder : config.folder;
   // What the engine cannot be told to skip is dropped from its report.
   if (options.excludeBase == options.workingFolder)
@@ -238,15 +245,40 @@ Scrutiny Linter::scrutiny() {
   return scrutiny;
 }
 
+std::vector<Identity> Linter::findingsIn(const Sources& earlier, std::vector<std::string> files) {
+  files.erase(std::ranges::unique(files).begin(), files.end());
+  const Report report = lintUnfiltered(earlier, std::move(files));
+  std::vector<Identity> identities = identify(report, earlier);
+  includeMessages(identities, report);
+  return identities;
+}
+
+std::vector<bool> Linter::olderThanChange(const Report& report, std::vector<Identity> identities) {
+  std::vector<std::string> files;
+  std::vector<bool> marks;
+  for (const Finding& finding : report.findings) {
+    marks.push_back(finding.remote);
+    if (finding.remote) files.push_back(finding.location.file);
+  }
+  if (files.empty()) return marks;
+  try {
+    if (!committedFindings_) committedFindings_ = findingsIn(Sources(textsAt("HEAD")), std::move(files));
+  } catch (const Error&) {
+    return marks; // With no commit to compare with, nothing ties them to the named files.
+  }
+  includeMessages(identities, report);
+  const std::vector<bool> known = recognize(identities, *committedFindings_);
+  for (std::size_t i = 0; i < marks.size(); ++i) marks[i] = marks[i] && known[i];
+  return marks;
+}
+
 std::vector<bool> Linter::untouched(const Report& report, std::vector<Identity> identities, const Sources& sources) {
   if (!earlierFindings_) {
     // A file gets the same findings alone as with its tree, and only those with findings now are of interest.
     std::vector<std::string> files;
-    for (const Finding& finding : report.findings)
-      if (files.empty() || files.back() != finding.location.file) files.push_back(finding.location.file);
-    const Report earlier = lintUnfiltered(*earlierSources_, std::move(files));
-    earlierFindings_ = identify(earlier, *earlierSources_);
-    includeMessages(*earlierFindings_, earlier);
+    files.reserve(report.findings.size());
+    for (const Finding& finding : report.findings) files.push_back(finding.location.file);
+    earlierFindings_ = findingsIn(*earlierSources_, std::move(files));
   }
   includeMessages(identities, report);
   std::vector<bool> marks = recognize(identities, *earlierFindings_);

@@ -48,6 +48,11 @@ private:
   Report lintAndSuppress(const engine::Options& options, const Sources& sources);
   void lintGroup(engine::Options options, const Config& config, const Sources& sources, Report& total);
   std::vector<bool> baselined(const Report& report, const std::vector<Identity>& identities);
+  /// Marks the remote findings that the last commit has too.
+  std::vector<bool> olderThanChange(const Report& report, std::vector<Identity> identities);
+  /// What the earlier texts give for these files, with messages included.
+  std::vector<Identity> findingsIn(const Sources& earlier, std::vector<std::string> files);
+  [[nodiscard]] Overlay textsAt(const std::string& revision) const;
   std::vector<bool> untouched(const Report& report, std::vector<Identity> identities, const Sources& sources);
 
   engine::Engine& engine_;
@@ -56,6 +61,7 @@ private:
   std::set<std::string> roots_;
   std::optional<Sources> earlierSources_;                ///< The texts at --changed-since.
   std::optional<std::vector<Identity>> earlierFindings_; ///< What they give.
+  std::optional<std::vector<Identity>> committedFindings_;
 };
 
 } // namespace warplint::policy

@@ -77,7 +77,7 @@ class FileSuppressions {
 public:
   FileSuppressions(const std::string& file, const SourceText* source) : source_(source) {
     if (source == nullptr || source->text().find(kKeyword) == std::string::npos) return;
-    for (const std::string_view comment : findComments(source->text())) read(file, comment);
+    for (const std::string_view comment : findComments(file, source->text())) read(file, comment);
   }
 
   bool suppress(const std::string& rule, const Location& location) {

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <ctime>
 #include <filesystem>
@@ -84,11 +85,12 @@ std::string environment(const char* name) {
 FileKind kindOf(std::string_view path) {
   using enum FileKind;
   static const std::map<std::string_view, FileKind> kinds = {
-      {"cu", CudaSource}, {"CU", CudaSource}, {"cuh", CudaHeader}, {"cuinl", CudaHeader}, {"hcu", CudaHeader},
-      {"c", CSource},     {"cc", CxxSource},  {"cpp", CxxSource},  {"cxx", CxxSource},    {"c++", CxxSource},
-      {"C", CxxSource},   {"CPP", CxxSource}, {"h", Header},       {"hh", Header},        {"hpp", Header},
-      {"hxx", Header},    {"h++", Header},    {"H", Header},       {"inl", Header},       {"inc", Header},
-      {"ipp", Header},    {"tpp", Header},    {"tcc", Header},     {"txx", Header},       {"icc", Header}};
+      {"cu", CudaSource},  {"CU", CudaSource}, {"hip", CudaSource}, {"cuh", CudaHeader}, {"cuinl", CudaHeader},
+      {"hcu", CudaHeader}, {"c", CSource},     {"cc", CxxSource},   {"cpp", CxxSource},  {"cxx", CxxSource},
+      {"c++", CxxSource},  {"C", CxxSource},   {"CPP", CxxSource},  {"h", Header},       {"hh", Header},
+      {"hpp", Header},     {"hxx", Header},    {"h++", Header},     {"H", Header},       {"inl", Header},
+      {"inc", Header},     {"ipp", Header},    {"tpp", Header},     {"tcc", Header},     {"txx", Header},
+      {"icc", Header}};
   const std::size_t dot = path.rfind('.');
   if (dot == std::string_view::npos) return Other;
   const auto found = kinds.find(path.substr(dot + 1));
@@ -96,6 +98,11 @@ FileKind kindOf(std::string_view path) {
   // TensorFlow and its relatives write kernel.cu.cc and kernel.cu.h.
   if (path.substr(0, dot).ends_with(".cu")) return isSource(found->second) ? CudaSource : CudaHeader;
   return found->second;
+}
+
+bool isDocument(std::string_view path) {
+  return std::ranges::any_of(std::array{".md", ".markdown", ".mdx", ".ipynb", ".py"},
+                             [&](const char* ending) { return path.ends_with(ending); });
 }
 
 bool isSource(FileKind kind) {

@@ -32,6 +32,8 @@ std::string environment(const char* name);
 enum class FileKind : std::uint8_t { Other, CudaSource, CxxSource, CSource, CudaHeader, Header };
 FileKind kindOf(std::string_view path);
 bool isSource(FileKind kind);
+/// Markdown, a notebook or Python: no source, though it may hold some.
+bool isDocument(std::string_view path);
 
 /// Stands for a file's contents: while it is the same, so are they.
 struct Stamp {

@@ -171,7 +171,7 @@ void Project::setLibrariesApart(ParseRequest& request) {
       // A conda environment keeps other libraries beside the toolkit's headers.
       return isFile(include + "/cuda_runtime.h") && isFolder(include + "/crt") && !isFolder(include + "/../conda-meta");
     });
-  if (request.heavyFolders.empty()) request.heavyFolders = build_.torchFolders();
+  if (request.heavyFolders.empty()) request.installedTorch = build_.torchFolders();
 }
 
 std::uint64_t Project::fingerprint() const {

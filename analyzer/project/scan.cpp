@@ -21,6 +21,8 @@ bool isLaunchFunction(Name name) {
   case hashName("cudaLaunchCooperativeKernel"):
   case hashName("cudaGraphAddKernelNode"):
   case hashName("cuGraphAddKernelNode"):
+  case hashName("hipLaunchKernel"):
+  case hashName("hipLaunchCooperativeKernel"):
   case hashName("hipLaunchKernelGGL"):
   case hashName("TORCH_DSA_KERNEL_LAUNCH"):
   case hashName("cuLaunchKernel"):
@@ -41,12 +43,13 @@ bool soundsLikeDeviceMacro(std::string_view word) {
 }
 
 bool isCudaWord(std::string_view word) {
-  if (word.size() < 4 || (word[0] != 'c' && word[0] != 'C' && word[0] != 'd')) return false;
+  if (word.size() < 4 || (word[0] != 'c' && word[0] != 'C' && word[0] != 'd' && word[0] != 'h')) return false;
   const auto isUpper = [&](std::size_t index) {
     return index < word.size() && word[index] >= 'A' && word[index] <= 'Z';
   };
-  return (word.starts_with("cuda") && isUpper(4)) || (word.starts_with("cu") && isUpper(2)) || word == "dim3" ||
-         word == "CUresult" || word == "CUstream" || word == "CUfunction" || word == "CUdeviceptr";
+  return (word.starts_with("cuda") && isUpper(4)) || (word.starts_with("cu") && isUpper(2)) ||
+         (word.starts_with("hip") && isUpper(3)) || word == "dim3" || word == "CUresult" || word == "CUstream" ||
+         word == "CUfunction" || word == "CUdeviceptr";
 }
 
 bool startsChevrons(Tokens tokens, std::size_t index) {

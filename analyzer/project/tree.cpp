@@ -43,7 +43,8 @@ using Listing = std::map<std::string, unsigned char, std::less<>>;
 
 class Walker {
 public:
-  explicit Walker(const Root& root) : root_(root), inCheckout_(exists(joinPath(root.folder, ".git"))) {
+  Walker(const Root& root, bool withDocuments)
+      : root_(root), withDocuments_(withDocuments), inCheckout_(exists(joinPath(root.folder, ".git"))) {
     ignores_.push_back(IgnoreList::read(root.folder, joinPath(root.folder, ".git/info/exclude")));
   }
 
@@ -69,7 +70,7 @@ private:
         type = IFTODT(status.st_mode);
       // Data sets can hold far more files than the code does.
       const bool irrelevant = type == DT_REG && kindOf(name) == FileKind::Other && name.find('.', 1) != name.npos &&
-                              name != databaseName && name != "pyvenv.cfg";
+                              name != databaseName && name != "pyvenv.cfg" && !(withDocuments_ && isDocument(name));
       if (!irrelevant && name != "." && name != "..") listing.emplace(name, type);
     }
     ::closedir(stream);
@@ -119,6 +120,8 @@ private:
       if (type == DT_LNK && isFile(path)) tree_.files.push_back({path, realPath(path)});
     } else if (nameOf(path).find('.') == std::string_view::npos) {
       tree_.bareFiles.push_back(path);
+    } else if (type == DT_REG && isDocument(path)) {
+      tree_.documents.push_back(path);
     }
   }
 
@@ -135,6 +138,7 @@ private:
   }
 
   const Root& root_;
+  bool withDocuments_;
   bool inCheckout_;
   Tree tree_;
   std::vector<IgnoreList> ignores_;
@@ -143,7 +147,7 @@ private:
 
 } // namespace
 
-Tree walk(const Root& root) { return Walker(root).run(); }
+Tree walk(const Root& root, bool withDocuments) { return Walker(root, withDocuments).run(); }
 
 void addTracked(Tree& tree, const std::vector<std::string>& tracked) {
   for (const std::string& ignored : tree.ignored)

@@ -24,6 +24,7 @@ struct FoundDatabase {
 struct Tree {
   std::vector<TreeFile> files;          ///< C, C++ and CUDA files.
   std::vector<std::string> bareFiles;   ///< Those without an ending, which may be headers like Eigen/Core.
+  std::vector<std::string> documents;   ///< Listed only on demand.
   std::vector<std::string> checkouts;   ///< Other projects that lie inside this one.
   std::vector<std::string> skipped;     ///< Folders that were not entered.
   std::vector<std::string> ignored;     ///< The folders and sources that a pattern of Git's matches.
@@ -33,7 +34,7 @@ struct Tree {
 
 /// Lists what Git would not ignore, leaving out Python environments and CMake's own files. Links to files are
 /// followed; links to folders only within the root.
-Tree walk(const Root& root);
+Tree walk(const Root& root, bool withDocuments = false);
 
 /// Patterns do not apply to what Git tracks. `tracked` holds sorted paths.
 void addTracked(Tree& tree, const std::vector<std::string>& tracked);

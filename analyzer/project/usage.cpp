@@ -230,10 +230,32 @@ std::vector<FileId> Usage::unbundledContextsOf(FileId id) {
   return contexts;
 }
 
+const std::set<Name>& Usage::launchersIn(FileId unit) {
+  const auto [entry, added] = launchers_.try_emplace(unit);
+  std::set<Name>& found = entry->second;
+  std::vector<Name> pending;
+  for (const FileId file : added ? graph_.closure(unit) : std::vector<FileId>{})
+    for (const Definition& each : graph_.file(file).scan.definitions)
+      if (each.is(Definition::Launches)) pending.push_back(each.name);
+  while (!pending.empty()) {
+    const Name name = pending.back();
+    pending.pop_back();
+    if (!found.insert(name).second) continue;
+    for (const FileId file : graph_.closure(unit)) {
+      const FileScan& scan = graph_.file(file).scan;
+      if (!holds(scan.mentioned, name)) continue;
+      for (const Definition& each : scan.definitions)
+        if (holds(scan.usesOf(each), name)) pending.push_back(each.name);
+    }
+  }
+  return found;
+}
+
 std::vector<FileId> Usage::unitsCalling(Name name) { return leadersOf(follow({{name}})); }
 
 std::vector<FileId> Usage::unitsReadingLastError() {
   constexpr std::array readers{hashName("cudaGetLastError"), hashName("cudaPeekAtLastError"),
+                               hashName("hipGetLastError"), hashName("hipPeekAtLastError"),
                                hashName("C10_CUDA_KERNEL_LAUNCH_CHECK")};
   constexpr std::uint32_t wrapperTokens = 200;
   const auto reads = [&](const FileScan& scan, const Definition& definition) {

@@ -17,6 +17,8 @@ public:
   bool launches(FileId id);
   /// The units in which a file that matters is analyzed. Sorted.
   std::vector<FileId> contextsOf(FileId id);
+  /// The names of what launches in the unit and its headers, itself or through the others.
+  const std::set<Name>& launchersIn(FileId unit);
   /// The units that may call `name`, themselves or through what their headers define. Sorted.
   std::vector<FileId> unitsCalling(Name name);
   /// The units that may read the last error: directly, through a macro, or through a wrapper in any file. Sorted.
@@ -66,6 +68,7 @@ private:
   Macros launching_, printing_, onDevice_;
   std::unordered_map<FileId, std::vector<FileId>> unitsIncluding_;
   std::unordered_map<Name, std::vector<FileId>> filesNaming_;
+  std::unordered_map<FileId, std::set<Name>> launchers_;
   bool allNamesListed_ = false;
   std::vector<Body> bodies_; ///< Of the functions in source files, by name; listed when first needed.
 };

@@ -74,26 +74,7 @@ Json closed(Json object, const View& view) {
   return object;
 }
 
-std::string_view gitlabSeverity(Severity severity) {
-  if (severity == Severity::Error) return "critical";
-  return severity == Severity::Warning ? "major" : "info";
-}
-
-} // namespace
-
-std::string formatJson(const View& view) {
-  Json findings = Json::array();
-  for (const Finding& finding : view.report.findings) findings.push_back(describe(view, finding));
-  Json object = closed({{"version", kFormatVersion}, {"findings", std::move(findings)}}, view);
-  Json& summary = object["summary"];
-  summary["suppressed"] = view.report.hidden.suppressed.size();
-  summary["baselined"] = view.report.hidden.baselined;
-  summary["untouched"] = view.report.hidden.untouched;
-  summary["fixed"] = view.fixed;
-  return jsonText(object);
-}
-
-std::string formatLaunchesJson(const View& view) {
+Json launchesOf(const View& view) {
   Json launches = Json::array();
   for (const LaunchSummary& launch : view.report.launches) {
     Json object = placed({{"kernel", textOrNull(launch.kernel)}}, view, launch.location);
@@ -107,7 +88,31 @@ std::string formatLaunchesJson(const View& view) {
     object["kernel_read"] = launch.kernelRead;
     launches.push_back(std::move(object));
   }
-  return jsonText(closed({{"version", kFormatVersion}, {"launches", std::move(launches)}}, view));
+  return launches;
+}
+
+std::string_view gitlabSeverity(Severity severity) {
+  if (severity == Severity::Error) return "critical";
+  return severity == Severity::Warning ? "major" : "info";
+}
+
+} // namespace
+
+std::string formatJson(const View& view) {
+  Json findings = Json::array();
+  for (const Finding& finding : view.report.findings) findings.push_back(describe(view, finding));
+  Json object =
+      closed({{"version", kFormatVersion}, {"findings", std::move(findings)}, {"launches", launchesOf(view)}}, view);
+  Json& summary = object["summary"];
+  summary["suppressed"] = view.report.hidden.suppressed.size();
+  summary["baselined"] = view.report.hidden.baselined;
+  summary["untouched"] = view.report.hidden.untouched;
+  summary["fixed"] = view.fixed;
+  return jsonText(object);
+}
+
+std::string formatLaunchesJson(const View& view) {
+  return jsonText(closed({{"version", kFormatVersion}, {"launches", launchesOf(view)}}, view));
 }
 
 std::string formatGitlab(const View& view) {

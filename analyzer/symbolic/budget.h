@@ -68,7 +68,6 @@ constexpr unsigned kRepairSteps = 200;
 constexpr unsigned kSolverWork = 40'000;           ///< Z3's rlimit for one question.
 constexpr std::size_t kSolverInputPerRun = 20'000; ///< In terms; a question that reaches Z3's limit counts extra.
 constexpr std::size_t kLargestSolverInput = 4'000; ///< In terms.
-constexpr std::size_t kLongestScriptKept = 50'000; ///< In bytes, for other runs.
 constexpr std::uint32_t kDeepestAssumption = 64;
 
 } // namespace warplint::symbolic::budget

@@ -15,12 +15,40 @@ std::uint8_t ownEffects(const ir::Outline::Function& outline) {
 
 void Program::add(const std::shared_ptr<const ir::Unit>& unit, std::set<std::string> shared) {
   for (const ir::Unit& side : unit->deviceSide) add({unit, &side}, shared);
-  Loaded& loaded = units_[unit.get()] = {unit, std::move(shared)};
+  Loaded& loaded = parts_->units[unit.get()] = {unit, std::move(shared)};
   for (std::size_t index = 0; index < unit->functions.size(); ++index) {
     const ir::Function& function = unit->functions[index];
     loaded.own.push_back(function.body != ir::kNoNode ? ownEffects(unit->outline.functions[index])
-                                                      : describe_(function));
+                                                      : parts_->describe(function));
   }
+}
+
+void Program::markRemote(FunctionRef declaration) {
+  parts_->remote.insert(declaration);
+  std::vector<std::uint8_t>& own = parts_->units.at(declaration.unit).own;
+  own[declaration.index] |= kLeadsToRemote;
+  for (const auto* users : {&declaration.outline().callers, &declaration.outline().mentioners})
+    for (const std::uint32_t user : *users) own[user] |= kLeadsToRemote;
+}
+
+Program Program::sparing(const std::set<FunctionRef>& read) const {
+  Program view = *this;
+  view.read_ = &read;
+  return view;
+}
+
+std::vector<FunctionRef> Program::unreadBehind(FunctionRef function) const {
+  std::vector<FunctionRef> unread;
+  std::set<FunctionRef> seen;
+  for (std::vector<FunctionRef> work{function}; !work.empty();) {
+    const FunctionRef caller = resolve(work.back());
+    work.pop_back();
+    if (!isSpared(caller) || !seen.insert(caller).second) continue;
+    if (isUnread(caller)) unread.push_back(caller);
+    for (const auto* list : {&caller.outline().calls, &caller.outline().mentions})
+      for (const std::uint32_t index : *list) work.push_back({caller.unit, index});
+  }
+  return unread;
 }
 
 FunctionRef Program::forThreads(FunctionRef function) const {
@@ -30,8 +58,8 @@ FunctionRef Program::forThreads(FunctionRef function) const {
 
 FunctionRef Program::resolve(FunctionRef function) const {
   if (function.hasBody()) return function;
-  const auto found = links_.find(function);
-  return found == links_.end() ? function : found->second;
+  const auto found = parts_->links.find(function);
+  return found == parts_->links.end() || isUnread(function) ? function : found->second;
 }
 
 std::vector<std::uint32_t> Program::sitesBehind(FunctionRef function, const ir::Unit& unit, bool throughTables) const {
@@ -56,7 +84,7 @@ std::vector<std::uint32_t> Program::sitesBehind(FunctionRef function, const ir::
 void Program::spreadEffects() {
   std::vector<std::pair<FunctionRef, FunctionRef>> uses; // What is used, and by whom.
   std::vector<FunctionRef> work;
-  for (auto& [unit, loaded] : units_) {
+  for (auto& [unit, loaded] : parts_->units) {
     loaded.effects = loaded.own;
     for (std::uint32_t index = 0; index < unit->functions.size(); ++index) {
       const FunctionRef function{unit, index};
@@ -73,9 +101,9 @@ void Program::spreadEffects() {
     const FunctionRef function = work.back();
     work.pop_back();
     for (const auto& [callee, user] : std::ranges::equal_range(uses, function, {}, used)) {
-      std::uint8_t& known = units_.at(user.unit).effects[user.index];
-      if ((known | effects(function)) != known) work.push_back(user);
-      known |= effects(function);
+      std::uint8_t& known = parts_->units.at(user.unit).effects[user.index];
+      if ((known | knownEffects(function)) != known) work.push_back(user);
+      known |= knownEffects(function);
     }
   }
 }

@@ -128,9 +128,10 @@ Answer Prover::askZ3(const Conditions& conditions, Intervals& intervals) {
   };
   // A question that comes again in other terms costs the run nothing.
   const auto check = [&](const std::string& text) {
-    if (const auto known = scripts_.find(text); known != scripts_.end()) return known->second;
+    const Question question = questionOf(text);
+    if (const auto known = solutions_.find(question); known != solutions_.end()) return known->second;
     if (spent_ > budget::kSolverInputPerRun) return Solution{Solution::Outcome::OverLimit};
-    const Solution& result = scripts_[text] = solve(text, script.names);
+    const Solution& result = solutions_[question] = solve(text, script.names);
     spent_ += size + (result.outcome == Solution::Outcome::OverLimit ? budget::kLargestSolverInput : 0);
     return result;
   };

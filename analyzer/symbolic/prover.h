@@ -36,6 +36,8 @@ public:
   Evaluator& evaluator() { return evaluator_; }
   /// The unknowns that the term is computed from.
   const std::vector<TermId>& atomsOf(TermId term) { return evaluator_.atomsOf(terms_.resolved(term)); }
+  /// What Z3 has answered so far.
+  [[nodiscard]] const std::map<Question, Solution>& solutions() const { return solutions_; }
 
 private:
   struct Group {
@@ -60,7 +62,7 @@ private:
 
   Terms& terms_;
   Evaluator evaluator_;
-  std::unordered_map<std::string, Solution> scripts_;
+  std::map<Question, Solution> solutions_;
   std::size_t spent_ = 0;
   bool quick_ = false;
   struct Known {

@@ -7,8 +7,8 @@
 #include <dlfcn.h>
 
 #include <filesystem>
-#include <map>
 #include <mutex>
+#include <unordered_map>
 
 namespace warplint::symbolic {
 namespace {
@@ -109,19 +109,35 @@ Solution solveAfresh(const std::string& script, const std::vector<std::string>& 
   return solution;
 }
 
+/// Instantiations, callers and files that share a header ask the same.
+struct Known {
+  std::mutex mutex;
+  std::unordered_map<Question, Solution> solutions;
+};
+
+Known& known() {
+  static Known all;
+  return all;
+}
+
 } // namespace
 
+Question questionOf(const std::string& script) { return std::hash<std::string>()(script); }
+
+void learn(Question question, Solution solution) {
+  const std::scoped_lock lock(known().mutex);
+  known().solutions.try_emplace(question, std::move(solution));
+}
+
 Solution solve(const std::string& script, const std::vector<std::string>& wanted) {
+  const Question question = questionOf(script);
+  {
+    const std::scoped_lock lock(known().mutex);
+    if (const auto found = known().solutions.find(question); found != known().solutions.end()) return found->second;
+  }
   if (library() == nullptr) return {Solution::Outcome::Missing};
-  // Instantiations, callers and files that share a header ask the same.
-  static std::map<std::pair<std::string, std::vector<std::string>>, Solution> known;
-  static std::mutex mutex;
-  std::unique_lock lock(mutex);
-  if (const auto found = known.find({script, wanted}); found != known.end()) return found->second;
-  lock.unlock();
   Solution solution = solveAfresh(script, wanted);
-  lock.lock();
-  if (script.size() <= budget::kLongestScriptKept) known.try_emplace({script, wanted}, solution);
+  learn(question, solution);
   return solution;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace warplint::symbolic {
@@ -12,7 +13,16 @@ struct Solution {
 
   Outcome outcome = Outcome::OverLimit;
   std::vector<std::int64_t> values;
+
+  auto fields() { return std::tie(outcome, values); }
 };
+
+/// The hash of a script.
+using Question = std::uint64_t;
+
+Question questionOf(const std::string& script);
+/// An answer that an earlier process got, so that Z3 need not be asked again.
+void learn(Question question, Solution solution);
 
 /// `script` is SMT-LIB with declarations and assertions. The values are those of the integer constants `wanted`.
 Solution solve(const std::string& script, const std::vector<std::string>& wanted);

@@ -85,13 +85,25 @@ TermId Paths::decide(Path path, TermId condition) {
 
 std::vector<TermId> Paths::conditions(Path path, Path since) const {
   std::vector<TermId> all;
-  for (; path != since && path != 0; path = steps_[path].parent) all.push_back(steps_[path].condition);
+  // At the end of an `else if` chain on one value, the last test says what all the others do.
+  const auto pins = [&](const Term& test) { return test.kind == Kind::Equal && terms_[test.b].kind == Kind::Constant; };
+  const Term* pinned = nullptr;
+  for (; path != since && path != 0; path = steps_[path].parent) {
+    const Term& test = terms_[steps_[path].condition];
+    const Term& denied = terms_[test.a];
+    if (pinned != nullptr && test.kind == Kind::Not && pins(denied) && denied.a == pinned->a &&
+        ir::isInteger(terms_[denied.b].type) && terms_[denied.b].type == terms_[pinned->b].type &&
+        denied.b != pinned->b)
+      continue;
+    if (since == 0 && pins(test)) pinned = &test;
+    all.push_back(steps_[path].condition);
+  }
   return all;
 }
 
 TermId Paths::conjunction(Path path, Path since) {
   TermId all = terms_.truth(true);
-  for (const TermId condition : conditions(path, since)) all = terms_.both(condition, all);
+  for (; path != since && path != 0; path = steps_[path].parent) all = terms_.both(steps_[path].condition, all);
   return all;
 }
 

@@ -55,12 +55,15 @@ std::optional<Overflow> findOverflow(LaunchView& launch, const cuda::Index& inde
 void describeOverflow(const Overflow& overflow, Claim& claim) {
   const Location& product = overflow.arithmetic;
   if (product.valid()) claim.notes.push_back({product, "this arithmetic has 32 bits"});
-  if (!overflow.throughVariable)
-    claim.fix = [product](Editor&, const Launch&) {
-      return Fix{"compute the index in 64 bits",
-                 Applicability::Unsafe,
-                 {{{product.file, product.begin, product.begin}, "(long long)"}}};
-    };
+  if (!overflow.throughVariable) claim.place = product;
+}
+
+std::optional<Fix> widenProduct(Editor& /*editor*/, const Launch& /*site*/, const Claim& claim) {
+  const Location& product = claim.place;
+  if (!product.valid()) return std::nullopt;
+  return Fix{"compute the index in 64 bits",
+             Applicability::Unsafe,
+             {{{product.file, product.begin, product.begin}, "(long long)"}}};
 }
 
 } // namespace warplint::checks

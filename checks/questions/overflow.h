@@ -12,7 +12,8 @@ struct Overflow {
 };
 
 std::optional<Overflow> findOverflow(LaunchView& launch, const cuda::Index& index);
-/// Adds the note and the fix.
+/// Adds the note, and what widenProduct() needs.
 void describeOverflow(const Overflow& overflow, Claim& claim);
+std::optional<Fix> widenProduct(Editor& editor, const Launch& site, const Claim& claim);
 
 } // namespace warplint::checks

@@ -1,4 +1,4 @@
-"""A small Language Server Protocol client, for the tests and the latency benchmark."""
+"""A small Language Server Protocol client, for the tests and scripts/benchmark."""
 
 from __future__ import annotations
 

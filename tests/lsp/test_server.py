@@ -231,6 +231,36 @@ class Endurance(InProject):
         self.assertIn("not-analyzed", rules(client.diagnostics(self.file)))
         self.assert_serving()
 
+    def start_endless_lint(self):
+        doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
+        self.client.type(self.file, f"#define M0 ;\n{doubling}{program(64, 'M40')}")
+        workers = Path(f"/proc/{self.client.process.pid}/task/{self.client.process.pid}/children")
+        while not workers.read_text():
+            time.sleep(0.01)
+
+    def test_answers_while_it_lints_and_gives_up_a_stale_lint(self):
+        client = self.start()
+        other = self.root / "other.cu"
+        client.edit(other, program(128))
+        self.start_endless_lint()
+        hover = {"textDocument": {"uri": other.as_uri()}, "position": {"line": 2, "character": 3}}
+        self.assertIn("128", client.request("textDocument/hover", hover)["result"]["contents"]["value"])
+        self.assertIsNone(
+            client.request("textDocument/hover", hover | {"textDocument": {"uri": self.file.as_uri()}})["result"]
+        )
+        self.assertEqual(client.request("workspace/symbol", {})["error"]["code"], -32601)
+        self.assertEqual(rules(client.edit(self.file, program(2048))), ["block-too-large"])
+        published = [each["params"] for each in client.unclaimed if each.get("method", "").endswith("Diagnostics")]
+        self.assertNotIn(self.file.as_uri(), [params["uri"] for params in published])
+
+    def test_a_waiting_request_can_be_withdrawn(self):
+        client = self.start()
+        self.start_endless_lint()
+        client.notify("textDocument/codeAction", {"textDocument": {"uri": self.file.as_uri()}}, id="slow")
+        client.notify("$/cancelRequest", {"id": "slow"})
+        self.assertEqual(client.wait_for(lambda message: message.get("id") == "slow")["error"]["code"], -32800)
+        self.assertEqual(rules(client.edit(self.file, program(64))), [])
+
     def test_memory_stays_level_over_1000_edits(self):
         client = self.start()
         padding = "// " + "x" * 4000 + "\n"

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from scratch import CHECK, WARPLINT, InScratch, needs, program
+from scratch import CHECK, TOP, WARPLINT, InScratch, needs, program
 
 
 @needs("pre_commit")
@@ -32,8 +32,26 @@ class PreCommit(InScratch):
         self.assertIn("block-too-large", output)
         self.assertEqual(self.call("git", "rev-list", "--count", "HEAD"), "1\n")
 
+    def build_wheel(self):
+        self.call(sys.executable, "-m", "pip", "wheel", "--wheel-dir", self.scratch / "dist", TOP)
+        # From here on, any attempt to build or to fetch fails.
+        self.variables |= {"SKBUILD_CMAKE_SOURCE_DIR": "nowhere", "PIP_NO_INDEX": "1"}
+        return str(next((self.scratch / "dist").iterdir()))
+
+    def test_hook_installs_a_given_wheel(self):
+        wheel = self.build_wheel()
+        self.variables["WARPLINT_WHEEL"] = wheel
+        self.adopt("warplint")
+        self.write("a.cu", program(2048))
+        self.assertIn("block-too-large", self.commit(status=1))
+
+    def test_launch_that_was_not_analyzed_is_named(self):
+        self.adopt()
+        self.write("a.cu", program(256, check="  CHECK_FROM_ELSEWHERE();\n"))
+        self.assertIn("a.cu:5:3: not analyzed", self.commit())
+
     def test_clean_commit_is_quiet(self):
-        self.adopt(verbose=True)
+        self.adopt()
         self.write("a.cu", program(256))
         self.write("host.cpp", "int main() {}\n")
         self.assertRegex(self.commit(), r"\Awarplint\.+Passed\n- hook id: warplint-system\n- duration: .*\n\Z")

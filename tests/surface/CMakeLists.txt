@@ -3,7 +3,7 @@ include(../support/PythonTests.cmake)
 
 warplint_test(surface
   SOURCES baseline_test.cpp command_line_test.cpp config_test.cpp fixer_test.cpp formats_test.cpp
-          project_policy_test.cpp suppression_test.cpp workflow_test.cpp write_test.cpp
+          project_policy_test.cpp reuse_test.cpp snippet_test.cpp suppression_test.cpp workflow_test.cpp write_test.cpp
   LIBRARIES warplint_fix warplint_policy warplint_report warplint_test_support nlohmann_json::nlohmann_json)
 add_dependencies(surface_test warplint)
 # One translation unit, since most of the time goes into GoogleTest's headers.

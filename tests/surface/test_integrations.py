@@ -147,6 +147,7 @@ class Github(InRepository):
         workflow = (INTEGRATIONS / "github/warplint.yml").read_text()
         self.write(".github/workflows/warplint.yml", workflow.replace("uses: OWNER/warplint@main", "uses: ./"))
         shutil.copy(TOP / "action.yml", self.root)
+        shutil.copy(TOP / ".github/workflows/release.yml", self.root / ".github/workflows")
         self.call("actionlint")
         self.call("check-jsonschema", "--builtin-schema", "vendor.github-actions", "action.yml")
 

@@ -1,4 +1,4 @@
-// HIP as nvcc sees it: other names for the runtime. A call that is not listed here leaves a gap.
+// HIP as nvcc sees it: other names for the runtime. Those that differ in their prefix alone are generated.
 #pragma once
 #include <cuda_runtime.h>
 
@@ -10,52 +10,9 @@
 #define hipHostMalloc cudaMallocHost
 #define hipHostMallocDefault 0
 #define hipHostFree cudaFreeHost
-#define hipDeviceGetAttribute cudaDeviceGetAttribute
 #define hipDeviceAttributeWarpSize cudaDevAttrWarpSize
 #define hipDeviceAttributeMultiprocessorCount cudaDevAttrMultiProcessorCount
 #define hipDeviceAttributeMaxThreadsPerBlock cudaDevAttrMaxThreadsPerBlock
-#define hipError_t cudaError_t
-#define hipSuccess cudaSuccess
-#define hipErrorNotReady cudaErrorNotReady
-#define hipStream_t cudaStream_t
-#define hipEvent_t cudaEvent_t
-#define hipGetLastError cudaGetLastError
-#define hipPeekAtLastError cudaPeekAtLastError
-#define hipGetErrorString cudaGetErrorString
-#define hipGetErrorName cudaGetErrorName
-#define hipDeviceSynchronize cudaDeviceSynchronize
-#define hipDeviceReset cudaDeviceReset
-#define hipStreamCreate cudaStreamCreate
-#define hipStreamCreateWithFlags cudaStreamCreateWithFlags
-#define hipStreamNonBlocking cudaStreamNonBlocking
-#define hipStreamDestroy cudaStreamDestroy
-#define hipStreamSynchronize cudaStreamSynchronize
-#define hipStreamWaitEvent cudaStreamWaitEvent
-#define hipEventCreate cudaEventCreate
-#define hipEventDestroy cudaEventDestroy
-#define hipEventRecord cudaEventRecord
-#define hipEventSynchronize cudaEventSynchronize
-#define hipEventElapsedTime cudaEventElapsedTime
-#define hipMalloc cudaMalloc
-#define hipMallocManaged cudaMallocManaged
-#define hipFree cudaFree
-#define hipMemcpy cudaMemcpy
-#define hipMemcpyAsync cudaMemcpyAsync
-#define hipMemcpyToSymbol cudaMemcpyToSymbol
-#define hipMemcpyFromSymbol cudaMemcpyFromSymbol
-#define hipMemset cudaMemset
-#define hipMemsetAsync cudaMemsetAsync
-#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
-#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
-#define hipMemcpyDeviceToDevice cudaMemcpyDeviceToDevice
-#define hipMemcpyHostToHost cudaMemcpyHostToHost
-#define hipMemcpyDefault cudaMemcpyDefault
-#define hipHostRegister cudaHostRegister
-#define hipHostUnregister cudaHostUnregister
-#define hipGetDevice cudaGetDevice
-#define hipSetDevice cudaSetDevice
-#define hipGetDeviceCount cudaGetDeviceCount
-#define hipGetDeviceProperties cudaGetDeviceProperties
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y
 #define hipThreadIdx_z threadIdx.z
@@ -68,3 +25,8 @@
 #define hipGridDim_x gridDim.x
 #define hipGridDim_y gridDim.y
 #define hipGridDim_z gridDim.z
+#define hipErrorOutOfMemory cudaErrorMemoryAllocation
+#ifndef __HIP_PLATFORM_NVIDIA__
+#define __HIP_PLATFORM_NVIDIA__ 1
+#endif
+#include "hip_names.h"
