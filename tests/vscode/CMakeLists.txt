@@ -1,0 +1,3 @@
+include(../support/PythonTests.cmake)
+
+warplint_python_tests(Vscode test_extension)
