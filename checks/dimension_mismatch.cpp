@@ -63,6 +63,16 @@ LaunchView* withSeveralBlocks(LaunchView& launch, const Access& write, std::size
   return example != nullptr && example->configuration.grid.axes[axis] > 1 ? example : nullptr;
 }
 
+/// A pointer that the kernel allocates, or takes from shared memory, may differ for each block or thread.
+bool isCommonToAll(LaunchView& launch, const Access& write) {
+  const auto isOwnPointer = [&](const Access& each) {
+    return each.writes && each.stored != kNoTerm && launch.terms[each.stored].type == Type::Pointer;
+  };
+  const TermId pointer = launch.objectOf(write).pointer;
+  return pointer == kNoTerm || !launch.terms.has(pointer, trait::kData | trait::kNoInput) ||
+         (launch.terms.has(pointer, trait::kData) && std::ranges::none_of(launch.trace->accesses, isOwnPointer));
+}
+
 void reportUnreadAxis(LaunchContext& context) {
   LaunchView& launch = context.launch;
   const std::vector<Access>& accesses = launch.trace->accesses;
@@ -71,7 +81,8 @@ void reportUnreadAxis(LaunchContext& context) {
     return;
   // Threads that never look at their position at all are a stress test, or do one job between them.
   const auto write = std::ranges::find_if(accesses, [&](const Access& each) {
-    return each.writes && !each.inBlock() && (positionOf(launch.terms, each) & cuda::kAnyPosition) != 0;
+    return each.writes && !each.inBlock() && (positionOf(launch.terms, each) & cuda::kAnyPosition) != 0 &&
+           isCommonToAll(launch, each);
   });
   for (std::size_t axis = 0; axis < 3 && write != accesses.end(); ++axis) {
     const auto blocks = launch.configuration.grid.axes[axis];

@@ -14,7 +14,7 @@ function(warplint_accept_llvm_config result candidate)
   endif()
 endfunction()
 
-find_program(WARPLINT_LLVM_CONFIG NAMES llvm-config-${warplint_llvm_major} llvm-config
+find_program(WARPLINT_LLVM_CONFIG NAMES llvm-config-${warplint_llvm_major} llvm-config NAMES_PER_DIR
              HINTS ${LLVM_ROOT} $ENV{LLVM_ROOT} $ENV{CONDA_PREFIX}
              PATHS /usr/lib/llvm-${warplint_llvm_major} /usr/lib64/llvm${warplint_llvm_major}
                    /usr/lib/llvm${warplint_llvm_major} /usr/lib/llvm/${warplint_llvm_major}

@@ -4,6 +4,7 @@
 #include "symbolic/budget.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include "engine/resources.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace warplint::engine {
 namespace {

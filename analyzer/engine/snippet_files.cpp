@@ -23,16 +23,18 @@ bool needsWholeProgram(const Finding& finding) {
 }
 
 void excuseWhatIsNotShown(Report& report, const Files& files) {
-  std::erase_if(report.findings, [&](const Finding& finding) {
-    const bool partial = finding.function.starts_with(snippets::kWrapper) || files.at(finding.location.file).elided;
-    return partial && needsWholeProgram(finding);
-  });
+  const auto isPartial = [&](const Location& place) {
+    return files.at(place.file).elided || files.at(place.file).isWrapped(place.begin);
+  };
+  std::erase_if(report.findings,
+                [&](const Finding& each) { return isPartial(each.location) && needsWholeProgram(each); });
   for (LaunchSummary& launch : report.launches) {
-    const auto isReported = [&](const Finding& each) {
-      return each.location == launch.location && needsWholeProgram(each);
-    };
+    if (!isPartial(launch.location)) continue;
+    const auto cause = std::ranges::find(launch.gaps, launch.notAnalyzed, &Gap::reason);
+    if (cause != launch.gaps.end() && (cause->kind == GapKind::UnseenCode || cause->kind == GapKind::UnlistedCall))
+      launch.notAnalyzed.clear();
     for (FollowUp* duty : {&launch.checked, &launch.waited})
-      if (*duty == FollowUp::No && std::ranges::none_of(report.findings, isReported)) *duty = FollowUp::ByCaller;
+      if (*duty == FollowUp::No) *duty = FollowUp::ByCaller;
     launch.kernelRead &= !files.at(launch.location.file).elided;
   }
 }
@@ -54,7 +56,7 @@ Report lintAs(const std::string& home, const Files& files, const LintTexts& lint
   excuseWhatIsNotShown(report, files);
   for (Finding& finding : report.findings) {
     finding.fix.reset();
-    if (finding.function.starts_with(snippets::kWrapper)) finding.function.clear();
+    if (files.at(finding.location.file).isWrapped(finding.location.begin)) finding.function.clear();
   }
   archive::changeEach<Location>(report, [&](Location& place) {
     if (const auto file = files.find(place.file); file != files.end()) {

@@ -33,19 +33,21 @@ std::string shieldedInclude(llvm::StringRef file) {
   return fmt::format("{}#include \"{}\"\n{}", before, builtinPath(file), after);
 }
 
-/// Defines hipName for each cudaName of the runtime.
+/// Defines hipName for each cudaName of the runtime, whose headers paste many names together.
 std::string hipNames() {
-  std::set<llvm::StringRef> names;
+  std::set<std::string> names;
   const auto isWordPart = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
   for (const EmbeddedFile& file : embeddedFiles())
     for (llvm::StringRef rest = file.name.starts_with("cuda/") ? file.text : ""; !rest.empty();) {
       llvm::StringRef word = rest.take_while(isWordPart);
       rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));
-      if (word.consume_front("cuda") && !word.empty() && llvm::isUpper(word.front())) names.insert(word);
+      const bool listed = file.name == "cuda/runtime.h";
+      if (!(word.consume_front("cuda") || listed) || word.empty() || !llvm::isUpper(word.front())) continue;
+      names.insert(word.str());
+      if (listed && word.starts_with("Mem")) names.insert(word.str() + "Async");
     }
   std::string text;
-  for (const llvm::StringRef name : names)
-    text += fmt::format("#ifndef hip{0}\n#define hip{0} cuda{0}\n#endif\n", name.str());
+  for (const std::string& name : names) text += fmt::format("#ifndef hip{0}\n#define hip{0} cuda{0}\n#endif\n", name);
   return text;
 }
 

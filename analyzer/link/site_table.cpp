@@ -3,6 +3,7 @@
 #include "checks/questions/effects.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -50,28 +50,37 @@ struct Change {
   std::uint32_t dropped = 0;
   std::string added;
 };
+constexpr const char* kClosing = "; }";
 using Changes = std::multimap<std::uint32_t, Change>;
 
-/// Takes the dots out of `tokens`, where they stand for statements or for the arguments of a launch.
-void replaceDots(std::vector<Token>& tokens, Changes& changes) {
+/// How many tokens spell the dots at the start; 0 if there are none.
+std::size_t dotsAt(Tokens tokens, std::string_view text) {
+  if (spelling(tokens.front(), text) == "…") return 1;
+  return tokens.size() > 2 && std::ranges::count(tokens.first(3), '.', &Token::kind) == 3 ? 3 : 0;
+}
+
+/// Takes the dots out of `tokens`, where they stand for statements or for a part of a launch.
+void replaceDots(std::vector<Token>& tokens, std::string_view text, Changes& changes) {
   std::vector<Token> kept;
   bool inLaunch = false;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const Tokens rest = Tokens(tokens).subspan(i);
-    const auto starts = [&](char mark) {
-      return rest.size() > 2 && std::ranges::count(rest.first(3), mark, &Token::kind) == 3;
-    };
     const char before = kept.empty() ? ';' : kept.back().kind;
-    inLaunch = starts('<') || (inLaunch && before != ';');
+    const bool opens = rest.size() > 2 && std::ranges::count(rest.first(3), '<', &Token::kind) == 3;
+    inLaunch = opens || (inLaunch && before != ';');
     // In T{}... they expand a pack.
     const bool forStatements = before == ';' || before == '{' || (before == '}' && kept.back().end < rest[0].begin);
-    if (!starts('.') || !(forStatements || (inLaunch && (before == '(' || before == ',')))) {
+    const std::size_t dots = dotsAt(rest, text);
+    if (dots == 0 || !(forStatements || (inLaunch && (before == '(' || before == ',' || before == '<')))) {
       kept.push_back(tokens[i]);
       continue;
     }
-    changes.emplace(rest[0].begin, Change{rest[2].end - rest[0].begin, forStatements ? "not_shown();" : "not_shown"});
-    if (forStatements) kept.push_back({rest[0].begin, rest[2].end, 0, ';'});
-    i += 2;
+    std::string added = forStatements ? "not_shown();" : "not_shown";
+    // At the start of the chevrons they stand for the grid and the block, and before a stream for the shared bytes too.
+    if (before == '<') added += dots < rest.size() && rest[dots].kind == ',' ? ", not_shown, not_shown" : ", not_shown";
+    changes.emplace(rest[0].begin, Change{rest[dots - 1].end - rest[0].begin, std::move(added)});
+    if (forStatements) kept.push_back({rest[0].begin, rest[dots - 1].end, 0, ';'});
+    i += dots - 1;
   }
   tokens = std::move(kept);
 }
@@ -92,8 +101,8 @@ void wrapStatements(Tokens tokens, std::string_view text, Changes& changes) {
   }
   for (const auto& [begin, end] : runs) {
     if (!looksLikeCuda(text.substr(begin, end - begin))) continue;
-    changes.emplace_hint(changes.lower_bound(begin), begin, Change{0, fmt::format("void {}{}() {{ ", kWrapper, begin)});
-    changes.emplace(end, Change{0, "; }"});
+    changes.emplace_hint(changes.lower_bound(begin), begin, Change{0, fmt::format("void fragment_at_{}() {{ ", begin)});
+    changes.emplace(end, Change{0, kClosing});
   }
 }
 
@@ -110,12 +119,14 @@ Snippet completed(const Snippet& fragment) {
   whole.elided = std::ranges::any_of(tokens, [&](const Token& each) { return saysDots(each, fragment.text); });
   std::erase_if(tokens, [](const Token& each) { return each.kind == Token::comment || each.inDirective; });
   Changes changes;
-  replaceDots(tokens, changes);
+  replaceDots(tokens, fragment.text, changes);
   whole.elided |= std::ranges::any_of(changes, [](const auto& each) { return each.second.added.ends_with(';'); });
   wrapStatements(tokens, fragment.text, changes);
   std::size_t at = 0;
   for (const auto& [offset, change] : changes) {
     whole.append(fragment, at, offset);
+    if (change.added.starts_with("void ")) whole.wrapped.emplace_back(whole.text.size(), 0);
+    if (change.added == kClosing) whole.wrapped.back().second = whole.text.size();
     whole.insert(change.added, fragment.originOf(offset, offset).first);
     at = offset + change.dropped;
   }

@@ -78,7 +78,8 @@ Snippets inNotebook(const Snippet& document) {
     python.append(source);
     python.insert("\n", source.origins.back());
   }
-  std::ranges::move(inPython(python), std::back_inserter(found));
+  // Notebooks import a helper that calls load_inline.
+  std::ranges::move(inPython(python, true), std::back_inserter(found));
   return found;
 }
 

@@ -187,8 +187,8 @@ private:
 
 } // namespace
 
-Snippets inPython(const Snippet& document) {
-  return document.text.find("load_inline") != std::string::npos ? Reader(document).run() : Snippets();
+Snippets inPython(const Snippet& document, bool always) {
+  return always || document.text.find("load_inline") != std::string::npos ? Reader(document).run() : Snippets();
 }
 
 } // namespace warplint::snippets

@@ -30,6 +30,10 @@ std::pair<std::uint32_t, std::uint32_t> Snippet::originOf(std::size_t begin, std
   return {at(begin), end > begin ? std::max(at(begin), at(end - 1) + 1) : at(begin)};
 }
 
+bool Snippet::isWrapped(std::size_t offset) const {
+  return std::ranges::any_of(wrapped, [&](const auto& each) { return each.first <= offset && offset < each.second; });
+}
+
 Snippets snippetsOf(std::string_view file, std::string_view text) {
   const Snippet document = Snippet::of(text);
   if (file.ends_with(".ipynb")) return inNotebook(document);

@@ -11,8 +11,9 @@ namespace warplint::snippets {
 struct Snippet {
   std::string name; ///< The file that it is saved as, if the document says so.
   std::string text;
-  std::vector<std::uint32_t> origins; ///< For each byte, where the document has it.
-  bool elided = false;                ///< Dots stand for code that is not shown.
+  std::vector<std::uint32_t> origins;                       ///< For each byte, where the document has it.
+  bool elided = false;                                      ///< Dots stand for code that is not shown.
+  std::vector<std::pair<std::size_t, std::size_t>> wrapped; ///< The functions that completed() added.
 
   static Snippet of(std::string_view document);
   void append(const Snippet& other, std::size_t begin = 0, std::size_t end = std::string::npos);
@@ -20,6 +21,7 @@ struct Snippet {
   void insert(std::string_view made, std::uint32_t origin);
   /// The range of the document that the bytes from `begin` to `end` come from.
   [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> originOf(std::size_t begin, std::size_t end) const;
+  [[nodiscard]] bool isWrapped(std::size_t offset) const;
 };
 
 using Snippets = std::vector<Snippet>;
@@ -29,10 +31,8 @@ Snippets snippetsOf(std::string_view file, std::string_view text);
 
 Snippets inMarkdown(const Snippet& document);
 Snippets inNotebook(const Snippet& document);
-Snippets inPython(const Snippet& document);
-
-/// The name of each function that completed() adds starts with this.
-inline constexpr std::string_view kWrapper = "warplint_fragment";
+/// Its strings count only if it names load_inline, unless the caller knows better.
+Snippets inPython(const Snippet& document, bool always = false);
 
 /// With a function around the statements that launch outside any, and with a call for each `...`.
 Snippet completed(const Snippet& fragment);

@@ -3,6 +3,7 @@
 #include "model/gpu_limits.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace warplint::checks {
 namespace {

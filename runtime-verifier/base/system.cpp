@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,19 +39,25 @@ int spawn(const Command& command, int out, int err, pid_t& child) {
   for (const auto& [name, value] : command.environment) variables.push_back(name + "=" + value);
   std::vector<std::string> words = command.words;
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
-  if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&child, command.words.at(0).c_str(), &actions, &attributes, pointers(words).data(),
-                                 pointers(variables).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  const std::vector<char*> arguments = pointers(words);
+  const std::vector<char*> environment = pointers(variables);
+
+  // Before glibc 2.29, posix_spawn cannot change the folder.
+  std::array<int, 2> failure{};
+  if (pipe2(failure.data(), O_CLOEXEC) != 0) return errno;
+  child = fork();
+  if (child == 0) {
+    const bool ready = setpgid(0, 0) == 0 && dup2(out, STDOUT_FILENO) >= 0 && dup2(err, STDERR_FILENO) >= 0 &&
+                       dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0 &&
+                       (command.folder.empty() || chdir(command.folder.c_str()) == 0);
+    if (ready) execvpe(arguments.front(), arguments.data(), environment.data());
+    const int cause = errno;
+    _exit(write(failure[1], &cause, sizeof cause) > 0 ? 1 : 2);
+  }
+  int error = child < 0 ? errno : 0;
+  close(failure[1]);
+  if (child > 0 && TEMP_FAILURE_RETRY(read(failure[0], &error, sizeof error)) > 0) waitpid(child, nullptr, 0);
+  close(failure[0]);
   return error;
 }
 

@@ -61,7 +61,8 @@ TEST(Fragment, IsJudgedByTheRulesThatNeedNoSurroundings) {
       {"loop.cu", "dim3 block(33);\nfor (int i = 0; i < 3; i++) {\n  add<<<n, block>>>(a, ...);\n}\n"},
       {"kernel.cu", "__global__ void s(float* a, int n) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
                     "  if (i < n) a[i] = 0;\n}\nint n = 1000;\ns<<<n / 256, 256>>>(data, n);\n"},
-      {"sound.cu", "int threads = 256;\nsaxpy<<<(n + threads - 1) / threads, threads>>>(...);\n"},
+      {"sound.cu", "int threads = 256;\nsaxpy<<<(n + threads - 1) / threads, threads>>>(...);\n"
+                   "cudaUnheardOf();\nk<<< …, stream >>>(p, …);\nk<<<...>>>(p);\n"},
       {"dots.cu", kKernel + "int main() {\n  ...\n  k<<<1, 64>>>();\n  ...\n}\n"}};
   EXPECT_THAT(
       found(project, {"--require-complete"}),
@@ -152,6 +153,7 @@ TEST(Portable, HipAndAliasesAreJudgedAsTheirCudaBuild) {
   const TempProject project{
       {"a.hip", "#include <hip/hip_runtime.h>\n" + kKernel +
                     "int run() {\n  hipStream_t s;\n  hipStreamCreateWithPriority(&s, hipStreamDefault, 1);\n"
+                    "  hipMemsetAsync(nullptr, 0, 0, s);"
                     "  return hipLaunchKernel((void*)k, dim3(1), dim3(2048), nullptr, 0, s);\n}\n"},
       {"gpu.h", "#ifdef USE_HIP\n#define GPU(name) hip##name\n#else\n#define GPU(name) cuda##name\n"
                 "#define LAUNCH(k, block) k<<<1, block>>>()\n#endif\n"},
