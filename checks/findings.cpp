@@ -24,6 +24,28 @@ Finding findingOf(const Claim& claim, const Launch& launch, Editor& editor) {
   return finding;
 }
 
+/// Under NDEBUG a run sees no assert(), but one that limits an input still says which inputs the launcher is for.
+bool meetsIdleAssertion(const Claim& claim, const Launch& launch, Editor& editor) {
+  const auto silences = [](std::string_view flag) { return flag.substr(0, flag.find('=')) == "-DNDEBUG"; };
+  const Location& function = launch.functionLocation;
+  if (!claim.restsOnInputs || function.file != launch.location.file ||
+      std::ranges::none_of(launch.surroundings->macroFlags, silences))
+    return false;
+  const ScannedFile* file = editor.file(function.file);
+  const std::size_t end = file != nullptr ? file->tokenAt(launch.location.begin) : 0;
+  for (std::size_t at = file != nullptr ? file->tokenAt(function.begin) : 0; at < end; ++at) {
+    bool limits = false;
+    bool ofInput = false;
+    for (const bool asserts = file->text(at) == "assert"; asserts && at < end && file->text(at) != ";"; ++at) {
+      const std::string_view word = file->text(at);
+      limits |= word == "%" || word == "<" || word == "&";
+      ofInput |= std::ranges::count(claim.witness, word, &Input::name) != 0 && file->text(at + 1) != ">";
+    }
+    if (limits && ofInput) return true;
+  }
+  return false;
+}
+
 /// A macro may hold several launches, and a template gives a printf for each instantiation.
 std::vector<Finding> merged(std::vector<Finding> findings) {
   const auto key = [](const Finding& finding) {
@@ -51,7 +73,9 @@ std::vector<Finding> findingsOf(const Records& records, const AnalysisSettings& 
   for (const Launch& launch : records.launches) {
     std::set<const Rule*> reported;
     for (const Claim& claim : launch.claims) {
-      if (reported.contains(claim.rule) || (claim.conditional && !claim.rule->stands(launch))) continue;
+      if (reported.contains(claim.rule) || (claim.conditional && !claim.rule->stands(launch)) ||
+          meetsIdleAssertion(claim, launch, editor))
+        continue;
       const auto message =
           claim.rule->byResources != nullptr ? claim.rule->byResources(claim, resourcesOf(claim.unit)) : claim.message;
       if (!message) continue;

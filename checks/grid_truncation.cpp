@@ -93,6 +93,8 @@ void report(LaunchContext& context, const CountedAxis& counted, const Leftover& 
                     counted.blocks, size);
   Claim& claim = context.report(counted.inputs(context.launch), message);
   claim.restsOnInputs &= counted.spare() < 0;
+  // A guard beside a fixed divisor shows that sizes which are not round are expected.
+  claim.forAnySize = roundsDown && guarded && terms.integerOf(count.divisor).has_value();
   const Location division =
       terms[count.division].kind == Kind::Div ? terms.origin(count.division).location() : Location{};
   if (!roundsDown) claim.notes.push_back({access->origin.location(), "each thread works here"});

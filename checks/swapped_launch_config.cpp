@@ -8,9 +8,15 @@ bool looksSwapped(const LaunchView& launch) {
   Explainer explainer = launch.explainer();
   const Configuration& given = launch.configuration;
   const auto count = explainer.quotient(launch.block[0].traced);
-  if (!count || !launch.terms.same(count->divisor, launch.grid[0].traced) || given.grid.axes[0] == 1) return false;
+  if (!count || given.grid.axes[0] == 1) return false;
   const Meaning ofGrid = meaningOf(explainer.nameOf(launch.grid[0].traced));
   const Meaning ofBlock = meaningOf(explainer.nameOf(launch.block[0].traced));
+  // Where each thread takes several items, both names must say so.
+  if (!launch.terms.same(count->divisor, launch.grid[0].traced)) {
+    const auto unit = launch.terms.integerOf(count->divisor);
+    return unit && given.grid.axes[0] > 1 && *unit % given.grid.axes[0].value_or(1) == 0 &&
+           ofGrid == Meaning::Threads && ofBlock == Meaning::Blocks;
+  }
   if (ofGrid == Meaning::Blocks || ofBlock == Meaning::Threads) return false;
   if (ofGrid == Meaning::Threads || ofBlock == Meaning::Blocks) return true;
   const auto divisor = given.grid.axes[0];

@@ -11,6 +11,21 @@ namespace warplint::cuda {
 namespace {
 
 constexpr std::size_t kMostInputs = 24;
+constexpr std::int64_t kLargestPack = 128;
+
+/// Whether the test equates a number with a multiple that it cannot be, as `in.size(1) == out.size(1) * 8` may.
+bool isIndivisible(symbolic::Prover& prover, const Terms& terms, TermId test, const Assignment& values) {
+  if (terms[test].kind != Kind::Equal) return false;
+  for (const auto& [known, open] : {std::pair(terms[test].a, terms[test].b), std::pair(terms[test].b, terms[test].a)}) {
+    const Term product = terms[terms.bare(open)];
+    const auto value = product.kind == Kind::Mul ? prover.evaluator().evaluate(known, values) : std::nullopt;
+    for (const TermId side : {product.a, product.b})
+      if (const auto factor = value ? prover.evaluator().evaluate(side, values) : std::nullopt;
+          value && factor && *factor > 1 && *value % *factor != 0)
+        return true;
+  }
+  return false;
+}
 
 } // namespace
 
@@ -58,7 +73,8 @@ std::optional<Assignment> LaunchView::chooseValues(const std::vector<TermId>& in
     }
     const bool holds = std::ranges::all_of(parts, [&](TermId part) {
       const auto value = prover.evaluator().evaluate(part, tried);
-      return value ? *value != 0 : prover.evaluator().blocking() != kNoTerm;
+      return value ? *value != 0
+                   : prover.evaluator().blocking() != kNoTerm && !isIndivisible(prover, terms, part, tried);
     });
     if (holds) witness = std::move(tried);
     return holds;
@@ -85,9 +101,12 @@ std::optional<Assignment> LaunchView::chooseValues(const std::vector<TermId>& in
   if (rest.empty() || pin(rest, sizes.front()) ||
       (rest.size() > 2 && fitting != sizes.begin() && fitting != sizes.end() && pin(rest, *fitting)))
     return witness;
-  for (const TermId& atom : rest)
-    if (std::ranges::none_of(sizes, [&](std::int64_t size) { return pin({&atom, 1}, size); }) && strictly)
-      return std::nullopt;
+  for (const TermId& atom : rest) {
+    if (std::ranges::any_of(sizes, [&](std::int64_t size) { return pin({&atom, 1}, size); })) continue;
+    if (strictly) return std::nullopt;
+    // A size that must be a multiple of a pack is as odd as it can be.
+    for (std::int64_t pack = 2; pack <= kLargestPack && !pin({&atom, 1}, sizes.front() * pack);) pack *= 2;
+  }
   if (witness.size() == inputs.size()) return witness;
   Conditions pins;
   for (const TermId atom : inputs)

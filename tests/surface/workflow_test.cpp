@@ -22,6 +22,17 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
+TEST(ReleaseFlags, AnAssertionStillSaysWhichSizesAreMeant) {
+  const auto asserting = [](const std::string& test) {
+    return "#include <cassert>\nstatic __global__ void k(int* a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }\n"
+           "int run(int* a, int n) {\n  assert(" +
+           test + ");\n  k<<<(n + 127) / 128, 128>>>(a);\n  return cudaGetLastError();\n}\n";
+  };
+  const TempProject project{{"round.cu", asserting("n % 128 == 0")}, {"any.cu", asserting("n > 0 && a")}};
+  for (const Words& flags : {Words{}, Words{"--", "-DNDEBUG"}})
+    EXPECT_THAT(found(project, flags), ElementsAre("any.cu:5 missing-bounds-guard"));
+}
+
 TEST(RewrittenBaseline, KeepsWhatRulesThatDidNotRunFound) {
   const TempProject project{{"a.cu", kTooLarge},
                             {"b.cu", kUnchecked},

@@ -1,0 +1,29 @@
+// The launcher takes only multiples of a pack, so an example must be one too.
+#include <cassert>
+
+__global__ void packRows(const short* in, int* out, int rows, int words) {
+  int word = blockIdx.x * blockDim.x + threadIdx.x;
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (word < words) out[row * words + word] = in[(row * words + word) * 8];
+}
+
+cudaError_t pack(const short* in, int* out, int rows, int columns, int outColumns) {
+  if (columns != outColumns * 8 || rows > 1000000) return cudaErrorInvalidValue;
+  int words = columns / 8;
+  packRows<<<dim3((words + 31) / 32, (rows + 15) / 16), dim3(32, 16)>>>(in, out, rows, words); // expect: missing-bounds-guard
+  return cudaGetLastError();
+}
+
+__global__ void clearFours(float* data) {
+  int first = (blockIdx.x * blockDim.x + threadIdx.x) * 4;
+  for (int i = 0; i < 4; ++i) data[first + i] = 0;
+}
+
+cudaError_t clearWholeBlocks(float* data, int n) {
+  assert(n % 512 == 0);
+  const int block_size = 128;
+  const int grid_size = (n + block_size * 4 - 1) / (block_size * 4);
+  clearFours<<<grid_size, block_size>>>(data); // silent: missing-bounds-guard
+  clearFours<<<block_size, grid_size>>>(data); // expect: swapped-launch-config
+  return cudaGetLastError();
+}
