@@ -10,6 +10,8 @@ namespace {
 /// multiples of 256, for launchers that take no others.
 constexpr std::array<std::int64_t, 7> kSizes{260, 1792, 51'200, 71'680, 20'000'000, 2'200'000'000, 4'400'000'000};
 constexpr std::size_t kMostIndices = 12;
+/// An example that needs more memory than a GPU has shows nothing.
+constexpr std::int64_t kMostItems = std::int64_t{1} << 37;
 
 bool isWide(const Terms& terms, TermId value) {
   return ir::isInteger(terms[value].type) && ir::bitsOf(terms[value].type) == 64;
@@ -61,7 +63,7 @@ bool reportArithmetic(LaunchContext& context, const cuda::Index& index) {
     // What a grid's y cannot take, or its type cannot hold, stays smaller.
     LaunchView* example = shaped->withExample(inputs, {size, std::min<std::int64_t>(size, kSizes[2]), 4, 1}, true);
     const auto overflow = example != nullptr && example != shaped ? findOverflow(*example, index) : std::nullopt;
-    if (!overflow) continue;
+    if (!overflow || overflow->reaches > kMostItems) continue;
     Claim& claim = context.report(example->example, overflow->message);
     claim.conditional = true;
     describeOverflow(*overflow, claim);

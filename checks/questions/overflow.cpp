@@ -49,7 +49,7 @@ std::optional<Overflow> findOverflow(LaunchView& launch, const cuda::Index& inde
   return Overflow{fmt::format("an index of the kernel reaches {}, but is computed as {}", *reaches,
                               terms[step.value].type == Type::I32 ? "an int" : "an unsigned int"),
                   arithmetic.valid() ? arithmetic : index.origin.location(),
-                  step.throughVariable || !arithmetic.valid()};
+                  step.throughVariable || !arithmetic.valid(), *reaches};
 }
 
 void describeOverflow(const Overflow& overflow, Claim& claim) {

@@ -9,6 +9,7 @@ struct Overflow {
   std::string message;
   Location arithmetic;
   bool throughVariable = false;
+  std::int64_t reaches = 0;
 };
 
 std::optional<Overflow> findOverflow(LaunchView& launch, const cuda::Index& index);
