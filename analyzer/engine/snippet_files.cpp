@@ -22,6 +22,16 @@ bool needsWholeProgram(const Finding& finding) {
   return finding.rule == "unchecked-launch" || finding.rule == "missing-sync" || finding.rule == "unchecked-sync";
 }
 
+/// Spares most files the lexing: dots for statements start a line, or follow a statement or a brace.
+bool hasLoneDots(std::string_view text) {
+  for (const std::string_view dots : {"...", "…"})
+    for (std::size_t at = text.find(dots); at != std::string_view::npos; at = text.find(dots, at + 1))
+      if (const std::size_t before = text.find_last_not_of(" \t", at - 1);
+          before == std::string_view::npos || std::string_view("\r\n;{}").find(text[before]) != std::string_view::npos)
+        return true;
+  return false;
+}
+
 void excuseWhatIsNotShown(Report& report, const Files& files) {
   const auto isPartial = [&](const Location& place) {
     return files.at(place.file).elided || files.at(place.file).isWrapped(place.begin);
@@ -111,7 +121,7 @@ void lintFragments(Report& report, const Sources& sources, const LintTexts& lint
   for (const auto& [file, errors, flags] : report.units) {
     const bool suspect = errors != 0 && (unparsed.contains(file) || unfinished.contains(file));
     const SourceText* source = suspect ? sources.find(file) : nullptr;
-    if (source == nullptr || (!unparsed.contains(file) && source->text().find("...") == std::string::npos)) continue;
+    if (source == nullptr || (!unparsed.contains(file) && !hasLoneDots(source->text()))) continue;
     Snippet whole = completed(Snippet::of(source->text()));
     if (whole.text == source->text()) continue;
     Report again = lintAs(file, {{file, std::move(whole)}}, lint);

@@ -5,5 +5,5 @@ warplint_library(report
   PUBLIC warplint_model
   PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(view.cpp PROPERTIES COMPILE_DEFINITIONS WARPLINT_VERSION="${PROJECT_VERSION}")
-# The JSON library is slow to optimize, and little time is spent in it.
-set_source_files_properties(json.cpp sarif.cpp PROPERTIES COMPILE_OPTIONS -Og)
+# The JSON library is slow to optimize, and this format is rarely asked for.
+set_source_files_properties(sarif.cpp PROPERTIES COMPILE_OPTIONS -Og)

@@ -8,9 +8,17 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
+/// An ordered object copies all of its values each time that it grows.
+Json withRoom(Json object) {
+  constexpr std::size_t kMostKeys = 16;
+  object.get_ref<Json::object_t&>().reserve(kMostKeys);
+  return object;
+}
+
 /// Adds the keys of a place to `object`. The end is exclusive.
 Json placed(Json object, const View& view, const Location& location) {
   if (!location.valid()) return object;
+  object = withRoom(std::move(object));
   const Position begin = view.begin(location);
   const Position end = view.end(location);
   object["file"] = view.path(location.file);
@@ -44,9 +52,27 @@ Json describe(const View& view, const Finding& finding) {
   return object;
 }
 
-/// Adds what both of warplint's reports end with: the gaps and the counts.
+Json launchesOf(const View& view) {
+  Json launches = Json::array();
+  for (const LaunchSummary& launch : view.report.launches) {
+    Json object = placed({{"kernel", textOrNull(launch.kernel)}}, view, launch.location);
+    object["grid"] = textOrNull(launch.grid);
+    object["block"] = textOrNull(launch.block);
+    object["block_threads"] = launch.blockThreads;
+    object["total_threads"] = launch.totalThreads;
+    object["checked"] = name(launch.checked);
+    object["waited"] = name(launch.waited);
+    object["analyzed"] = launch.notAnalyzed.empty();
+    object["kernel_read"] = launch.kernelRead;
+    launches.push_back(std::move(object));
+  }
+  return launches;
+}
+
+/// Adds what both of warplint's reports end with: the launches, the gaps and the counts.
 Json closed(Json object, const View& view) {
   const Report& report = view.report;
+  object["launches"] = launchesOf(view);
   object["not_analyzed"] = Json::array();
   for (const LaunchSummary& launch : report.launches)
     if (!launch.notAnalyzed.empty())
@@ -74,23 +100,6 @@ Json closed(Json object, const View& view) {
   return object;
 }
 
-Json launchesOf(const View& view) {
-  Json launches = Json::array();
-  for (const LaunchSummary& launch : view.report.launches) {
-    Json object = placed({{"kernel", textOrNull(launch.kernel)}}, view, launch.location);
-    object["grid"] = textOrNull(launch.grid);
-    object["block"] = textOrNull(launch.block);
-    object["block_threads"] = launch.blockThreads;
-    object["total_threads"] = launch.totalThreads;
-    object["checked"] = name(launch.checked);
-    object["waited"] = name(launch.waited);
-    object["analyzed"] = launch.notAnalyzed.empty();
-    object["kernel_read"] = launch.kernelRead;
-    launches.push_back(std::move(object));
-  }
-  return launches;
-}
-
 std::string_view gitlabSeverity(Severity severity) {
   if (severity == Severity::Error) return "critical";
   return severity == Severity::Warning ? "major" : "info";
@@ -101,8 +110,9 @@ std::string_view gitlabSeverity(Severity severity) {
 std::string formatJson(const View& view) {
   Json findings = Json::array();
   for (const Finding& finding : view.report.findings) findings.push_back(describe(view, finding));
-  Json object =
-      closed({{"version", kFormatVersion}, {"findings", std::move(findings)}, {"launches", launchesOf(view)}}, view);
+  Json object = withRoom({{"version", kFormatVersion}});
+  object["findings"] = std::move(findings);
+  object = closed(std::move(object), view);
   Json& summary = object["summary"];
   summary["suppressed"] = view.report.hidden.suppressed.size();
   summary["baselined"] = view.report.hidden.baselined;
@@ -112,7 +122,7 @@ std::string formatJson(const View& view) {
 }
 
 std::string formatLaunchesJson(const View& view) {
-  return jsonText(closed({{"version", kFormatVersion}, {"launches", launchesOf(view)}}, view));
+  return jsonText(closed(withRoom({{"version", kFormatVersion}}), view));
 }
 
 std::string formatGitlab(const View& view) {
