@@ -31,8 +31,12 @@ bool isTakenUp(LaunchView& launch, const Quotient& count) {
 }
 
 bool isGuardedByExtent(const CountedAxis& counted, const Access& access) {
-  return std::ranges::any_of(boundsIn(counted.launch.terms, access.guard),
-                             [&](const Bound& each) { return counted.positionsWithin(each) == counted.extent; });
+  Terms& terms = counted.launch.terms;
+  return std::ranges::any_of(boundsIn(terms, access.guard), [&](const Bound& each) {
+    // Under a cap, a loop up to the extent is what covers the rest, whatever it steps by.
+    return !(counted.count.clamped && terms.has(each.index, trait::kLoop)) &&
+           counted.positionsWithin(each) == counted.extent;
+  });
 }
 
 /// Without a guard, something else must show that the kernel is meant for all of the extent.

@@ -67,7 +67,7 @@ struct JudgedConfiguration : Configuration {
   const void* function = nullptr; ///< Tells the instantiations of the kernel apart, within its run.
   std::optional<Resize> resize;
 
-  auto fields() { return std::tuple_cat(Configuration::fields(), std::tie(resize)); }
+  auto fields() { return std::tie(grid, block, sharedBytes, kernel, maxThreads, bounds, resize); }
 };
 
 /// What a rule found in one run. Of a launch's claims that stand, each rule's first becomes its finding.

@@ -89,8 +89,8 @@ std::optional<RunResult> RunStore::find(std::uint64_t key, const Excerpt& excerp
   if (found == earlierRuns_.end()) {
     // A run that an edit changed still asks most of what it did.
     for (std::size_t i = 0; !taught_ && i < earlier_.solutions.size(); ++i)
-      if (auto solution = archive::read<symbolic::Solution>(earlier_.solutions[i].bytes))
-        symbolic::learn(earlier_.solutions[i].key, std::move(*solution));
+      if (const auto solution = archive::read<symbolic::Solution>(earlier_.solutions[i].bytes))
+        symbolic::learn(earlier_.solutions[i].key, *solution);
     taught_ = true;
     return std::nullopt;
   }

@@ -38,7 +38,6 @@ struct Configuration {
   [[nodiscard]] bool empty() const { return grid.knownProduct() == 0 || block.knownProduct() == 0; }
   [[nodiscard]] bool refused() const { return blockTooLarge() || exceedsBounds() || oversizeGridAxis() || empty(); }
   [[nodiscard]] bool hasPartialWarp() const;
-  auto fields() { return std::tie(grid, block, sharedBytes, kernel, maxThreads, bounds); }
 };
 
 } // namespace warplint

@@ -124,9 +124,9 @@ Known& known() {
 
 Question questionOf(const std::string& script) { return std::hash<std::string>()(script); }
 
-void learn(Question question, Solution solution) {
+void learn(Question question, const Solution& solution) {
   const std::scoped_lock lock(known().mutex);
-  known().solutions.try_emplace(question, std::move(solution));
+  known().solutions.try_emplace(question, solution);
 }
 
 Solution solve(const std::string& script, const std::vector<std::string>& wanted) {

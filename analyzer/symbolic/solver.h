@@ -22,7 +22,7 @@ using Question = std::uint64_t;
 
 Question questionOf(const std::string& script);
 /// An answer that an earlier process got, so that Z3 need not be asked again.
-void learn(Question question, Solution solution);
+void learn(Question question, const Solution& solution);
 
 /// `script` is SMT-LIB with declarations and assertions. The values are those of the integer constants `wanted`.
 Solution solve(const std::string& script, const std::vector<std::string>& wanted);
