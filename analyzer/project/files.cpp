@@ -1,5 +1,6 @@
 #include "project/files.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/xxhash.h>
 
 #include <sys/stat.h>
@@ -102,7 +103,7 @@ FileKind kindOf(std::string_view path) {
 
 bool isDocument(std::string_view path) {
   return std::ranges::any_of(std::array{".md", ".markdown", ".mdx", ".ipynb", ".py"},
-                             [&](const char* ending) { return path.ends_with(ending); });
+                             [&](const char* ending) { return llvm::StringRef(path).ends_with_insensitive(ending); });
 }
 
 bool isSource(FileKind kind) {

@@ -1,5 +1,7 @@
 #include "snippets/snippet.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>
@@ -36,8 +38,9 @@ bool Snippet::isWrapped(std::size_t offset) const {
 
 Snippets snippetsOf(std::string_view file, std::string_view text) {
   const Snippet document = Snippet::of(text);
-  if (file.ends_with(".ipynb")) return inNotebook(document);
-  return file.ends_with(".py") ? inPython(document) : inMarkdown(document);
+  const llvm::StringRef name(file);
+  if (name.ends_with_insensitive(".ipynb")) return inNotebook(document);
+  return name.ends_with_insensitive(".py") ? inPython(document) : inMarkdown(document);
 }
 
 bool looksLikeCuda(std::string_view text) {

@@ -112,6 +112,11 @@ TEST(Notebook, CellsAreFilesThatMayIncludeEachOther) {
                           placeOf(project, "a.ipynb", "39>") + " block-not-warp-multiple"));
 }
 
+TEST(Notebook, IsKnownByAnEndingInCapitals) {
+  const TempProject project{{"A.IPYNB", notebookOf({{"code", {"%%cuda\n", "k<<<1, 2048>>>();\n"}}})}};
+  EXPECT_THAT(found(project, {"A.IPYNB"}), ElementsAre(placeOf(project, "A.IPYNB", "2048") + " block-too-large"));
+}
+
 TEST(Notebook, ThatIsBrokenFailsWithTheCause) {
   const TempProject project{{"a.ipynb", "{\"cells\": ["}};
   const RunResult result = lint(project, {"a.ipynb"});
