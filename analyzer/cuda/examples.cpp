@@ -18,11 +18,14 @@ bool isIndivisible(symbolic::Prover& prover, const Terms& terms, TermId test, co
   if (terms[test].kind != Kind::Equal) return false;
   for (const auto& [known, open] : {std::pair(terms[test].a, terms[test].b), std::pair(terms[test].b, terms[test].a)}) {
     const Term product = terms[terms.bare(open)];
-    const auto value = product.kind == Kind::Mul ? prover.evaluator().evaluate(known, values) : std::nullopt;
-    for (const TermId side : {product.a, product.b})
-      if (const auto factor = value ? prover.evaluator().evaluate(side, values) : std::nullopt;
-          value && factor && *factor > 1 && *value % *factor != 0)
-        return true;
+    if (product.kind != Kind::Mul && product.kind != Kind::Shl) continue;
+    const auto value = prover.evaluator().evaluate(known, values);
+    auto factor = prover.evaluator().evaluate(product.b, values);
+    if (product.kind == Kind::Shl)
+      factor = factor && *factor > 0 && *factor < 32 ? std::optional(std::int64_t{1} << *factor) : std::nullopt;
+    else if (!factor)
+      factor = prover.evaluator().evaluate(product.a, values);
+    if (value && factor && *factor > 1 && *value % *factor != 0) return true;
   }
   return false;
 }
@@ -102,10 +105,13 @@ std::optional<Assignment> LaunchView::chooseValues(const std::vector<TermId>& in
       (rest.size() > 2 && fitting != sizes.begin() && fitting != sizes.end() && pin(rest, *fitting)))
     return witness;
   for (const TermId& atom : rest) {
-    if (std::ranges::any_of(sizes, [&](std::int64_t size) { return pin({&atom, 1}, size); })) continue;
-    if (strictly) return std::nullopt;
-    // A size that must be a multiple of a pack is as odd as it can be.
-    for (std::int64_t pack = 2; pack <= kLargestPack && !pin({&atom, 1}, sizes.front() * pack);) pack *= 2;
+    // A size that must be a multiple of a pack is as odd as it can be, since a round one hides faults.
+    std::vector<std::int64_t> candidates;
+    for (std::int64_t pack = 1; pack <= (strictly ? 1 : kLargestPack); pack *= 2)
+      candidates.push_back(sizes.front() * pack);
+    candidates.insert(candidates.end(), sizes.begin() + 1, sizes.end());
+    if (std::ranges::none_of(candidates, [&](std::int64_t size) { return pin({&atom, 1}, size); }) && strictly)
+      return std::nullopt;
   }
   if (witness.size() == inputs.size()) return witness;
   Conditions pins;

@@ -27,3 +27,32 @@ cudaError_t clearWholeBlocks(float* data, int n) {
   clearFours<<<block_size, grid_size>>>(data); // expect: swapped-launch-config
   return cudaGetLastError();
 }
+
+__global__ void clear(float* data, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) data[i] = 0;
+}
+
+cudaError_t byRemainder(float* data, int n) {
+  if (n % 8 != 0 || n < 256) return cudaErrorInvalidValue;
+  clear<<<n / 256, 256>>>(data, n); // expect: grid-truncation
+  return cudaGetLastError();
+}
+
+cudaError_t byMask(float* data, int n) {
+  if ((n & 7) != 0 || n < 256) return cudaErrorInvalidValue;
+  clear<<<n / 256, 256>>>(data, n); // expect: grid-truncation
+  return cudaGetLastError();
+}
+
+cudaError_t byShift(float* data, int n, int words) {
+  if (n != words << 3 || n < 256) return cudaErrorInvalidValue;
+  clear<<<n / 256, 256>>>(data, n); // expect: grid-truncation
+  return cudaGetLastError();
+}
+
+cudaError_t inWholeBlocks(float* data, int n) {
+  if ((n & 255) != 0 || n < 256) return cudaErrorInvalidValue;
+  clear<<<n / 256, 256>>>(data, n); // silent: grid-truncation
+  return cudaGetLastError();
+}
