@@ -1,5 +1,7 @@
 #include "checks/rule_context.h"
 
+#include <bit>
+
 namespace warplint::checks {
 namespace {
 
@@ -17,6 +19,15 @@ bool canHaveSeveralBlocks(LaunchView& launch) {
   });
 }
 
+/// As in `case 16: reduce<16><<<grid, threads>>>`: no constant gets there, but a block that was halved to fit small
+/// data.
+bool isFittedToInput(LaunchView& launch, std::int64_t threads) {
+  const TermId written = launch.execution.traced[cuda::Execution::kBlock];
+  const Kind kind = launch.terms[launch.explainer().peel(written)].kind;
+  return std::has_single_bit(static_cast<std::uint64_t>(threads)) && launch.configuration.block.axes[0] == threads &&
+         !launch.terms.integerOf(launch.explainer().peel(written)) && kind != Kind::Min;
+}
+
 void check(LaunchContext& context) {
   LaunchView& launch = context.launch;
   if (!launch.configuration.hasPartialWarp()) return;
@@ -24,6 +35,7 @@ void check(LaunchContext& context) {
   const std::int64_t warps = lanesOf(threads) / gpu::kWarpSize;
   const std::int64_t idle = idlePercent(threads);
   if (idle < launch.host.settings.minIdlePercent || (threads == 1 && !canHaveSeveralBlocks(launch))) return;
+  if (isFittedToInput(launch, threads)) return;
   Claim& claim = context.report(fmt::format("block of {} thread{} occupies {} warp{} ({} lanes); {}% stay idle",
                                             threads, threads == 1 ? "" : "s", warps, warps == 1 ? "" : "s",
                                             lanesOf(threads), idle == 0 ? "under 1" : std::to_string(idle)),
@@ -44,7 +56,8 @@ kernel took 1.72 times as long with it as with 64. A block of 500 cost 3% agains
 message gives the idle share, and `min-idle-percent` hides small ones.
 
 A block of one thread counts only if the grid may exceed one block. A launch that is refused is not
-also reported as wasteful.)~",
+also reported as wasteful, nor is a power of two that comes at run time and is only tested, as in
+the `switch` of a reduction.)~",
     .fix = R"~(Resizes the block, and the grid with it. The constant is edited where it is defined if nothing else
 uses it, and otherwise at the launch. The fix is safe when the kernel sees the configuration only
 through its global index and stride, and covers the same indices afterwards, under every flag.
@@ -71,6 +84,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
+    .sharedBy = Sharing::Dispatch,
     .checkKernel = check,
     .stands = [](const Launch& site) { return std::ranges::none_of(site.configurations, &Configuration::refused); },
     .mend = resizeBlock,

@@ -6,6 +6,19 @@
 namespace warplint::checks {
 namespace {
 
+std::string causeOf(const Claim& claim, const Launch& launch) {
+  if (claim.rule->sharedBy == Sharing::Place) return fmt::format("{}:{}", claim.place.file, claim.place.begin);
+  const std::size_t arguments = launch.kernelText.find('<');
+  if (claim.rule->sharedBy == Sharing::None || (arguments == std::string::npos && !launch.spelled.valid())) return "";
+  // A size that is written out at each launch has to be edited at each.
+  if (!claim.rule->strict && claim.witness.empty() && claim.notes.empty() && !launch.spelled.valid()) return "";
+  std::string cause =
+      fmt::format("{} {} {} {} {}", launch.functionLocation.begin, launch.kernelText.substr(0, arguments),
+                  launch.text[0], launch.text[1], claim.message);
+  for (const Note& note : claim.notes) cause += note.message;
+  return cause;
+}
+
 Finding findingOf(const Claim& claim, const Launch& launch, Editor& editor) {
   Finding finding{.rule = std::string(claim.rule->name),
                   .severity = claim.severity.value_or(claim.rule->severity),
@@ -18,7 +31,8 @@ Finding findingOf(const Claim& claim, const Launch& launch, Editor& editor) {
                   .kernel = launch.configurations.empty() ? "" : launch.configurations.front().kernel,
                   .blockThreads = claim.blockThreads,
                   .inMacro = launch.spelled,
-                  .witness = claim.witness};
+                  .witness = claim.witness,
+                  .cause = causeOf(claim, launch)};
   if (auto note = claim.rule->lastNote != nullptr ? claim.rule->lastNote(editor, launch) : std::nullopt)
     finding.notes.push_back(std::move(*note));
   return finding;

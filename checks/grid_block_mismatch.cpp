@@ -102,6 +102,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
+    .sharedBy = Sharing::Dispatch,
     .checkKernel = check,
     .stands = [](const Launch& site) { return !site.hasClaim("dimension-mismatch"); },
 };

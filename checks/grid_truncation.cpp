@@ -32,10 +32,16 @@ bool isTakenUp(LaunchView& launch, const Quotient& count) {
 
 bool isGuardedByExtent(const CountedAxis& counted, const Access& access) {
   Terms& terms = counted.launch.terms;
-  return std::ranges::any_of(boundsIn(terms, access.guard), [&](const Bound& each) {
-    // Under a cap, a loop up to the extent is what covers the rest, whatever it steps by.
-    return !(counted.count.clamped && terms.has(each.index, trait::kLoop)) &&
-           counted.positionsWithin(each) == counted.extent;
+  const std::vector<Bound> bounds = boundsIn(terms, access.guard);
+  // Under a cap, a loop up to the extent is what covers the rest, whatever it steps by.
+  const auto isLoopedTo = [&](TermId limit) {
+    return std::ranges::any_of(counted.launch.trace->loops, [&](const cuda::Loop& loop) {
+      return std::ranges::any_of(boundsIn(terms, loop.summary.entered),
+                                 [&](const Bound& each) { return terms.same(each.limit, limit); });
+    });
+  };
+  return std::ranges::any_of(bounds, [&](const Bound& each) {
+    return counted.positionsWithin(each) == counted.extent && !(counted.count.clamped && isLoopedTo(each.limit));
   });
 }
 

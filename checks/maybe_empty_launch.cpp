@@ -101,6 +101,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
+    .sharedBy = Sharing::Dispatch,
     .checkKernel = check,
     .stands = isNotTruncated,
     .mend = skipUnless,

@@ -134,6 +134,7 @@ cudaError_t run(float* table, int rows, int width) {
   return cudaGetLastError();
 }
 )~",
+    .sharedBy = Sharing::Dispatch,
     .checkKernel = check,
     .stands = [](const Launch& site) { return !site.hasClaim("index-overflow"); },
     .mend = widenProduct,

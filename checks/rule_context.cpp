@@ -2,6 +2,14 @@
 
 namespace warplint::checks {
 
+std::vector<TermId> LaunchContext::namedValues(TermId first) const {
+  std::vector<TermId> values{first};
+  values.insert(values.end(), launch.execution.traced.begin(), launch.execution.traced.end());
+  values.insert(values.end(), launch.execution.tracedArguments.begin(), launch.execution.tracedArguments.end());
+  for (const auto& [name, value] : launch.locals()) values.push_back(value);
+  return values;
+}
+
 Claim& LaunchContext::report(const Assignment& inputs, const std::string& message, std::vector<Note> notes,
                              TermId traced) {
   Conditions pins;
@@ -11,10 +19,7 @@ Claim& LaunchContext::report(const Assignment& inputs, const std::string& messag
     site_.sizesLost |= !possible.refuted();
     return withdrawn_ = {&rule_};
   }
-  std::vector<TermId> values(launch.execution.traced.begin(), launch.execution.traced.end());
-  values.push_back(traced);
-  values.insert(values.end(), launch.execution.tracedArguments.begin(), launch.execution.tracedArguments.end());
-  for (const auto& [name, value] : launch.locals()) values.push_back(value);
+  const std::vector<TermId> values = namedValues(traced);
   Explainer explainer = launch.explainer();
   std::vector<Input> witness;
   for (const auto& [atom, ignored] : std::map(inputs.begin(), inputs.end())) {

@@ -54,6 +54,8 @@ public:
   /// `traced` is a further value in which to look for their names.
   Claim& report(const Assignment& inputs, const std::string& message, std::vector<Note> notes = {},
                 TermId traced = kNoTerm);
+  /// Where report() looks for the names of inputs.
+  [[nodiscard]] std::vector<TermId> namedValues(TermId first) const;
 
 private:
   const Rule& rule_;

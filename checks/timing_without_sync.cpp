@@ -10,6 +10,18 @@ std::optional<Fix> addWait(Editor& editor, const Launch& site, const Claim& /*cl
   return fix;
 }
 
+/// Some paths may wait, and what decides it is no input, but where a pointer leads or what the runtime says of it.
+bool isLeftToLibrary(cuda::HostView& host, const cuda::TimedInterval& interval, WorkId id) {
+  const TermId owed = host.memory.maps.find(cuda::ledgerOf(interval.state, Ledger::Running), id);
+  const cuda::Work::Duty duty = host.work[id].duty(Ledger::Running);
+  const std::vector<TermId> atoms = host.memory.prover.atomsOf(owed);
+  if (duty.metAt == 0 && std::ranges::count(atoms, duty.doubt) == 0) return false;
+  return std::ranges::any_of(atoms, [&](TermId atom) {
+    return !host.terms.has(atom, trait::kLoop) &&
+           (host.terms.has(atom, trait::kNoInput) || host.terms[atom].type == Type::Pointer);
+  });
+}
+
 void check(HostContext& context) {
   cuda::HostView& host = context.host;
   std::map<cuda::SiteRef, Location> early;
@@ -24,6 +36,7 @@ void check(HostContext& context) {
       if (work.timedByEvent) deliberate.insert(work.site);
       const Answer answer =
           host.stillOwed(interval, Ledger::Running, id, host.memory.paths.conditions(interval.subtracted));
+      if (answer.found() && isLeftToLibrary(host, interval, id)) continue;
       if (answer.found() || (answer.refuted() && work.duty(Ledger::Running).metAt != 0))
         running[work.site] |= answer.found();
     }
@@ -35,8 +48,10 @@ void check(HostContext& context) {
   }
   for (const auto& [site, place] : early)
     if (!deliberate.contains(site))
-      context.report(site, "a host clock brackets the launch with no wait, so it times the launch and not the kernel",
-                     {{place, "the clock is read here while the kernel may still be running"}});
+      context
+          .report(site, "a host clock brackets the launch with no wait, so it times the launch and not the kernel",
+                  {{place, "the clock is read here while the kernel may still be running"}})
+          .place = place;
 }
 
 } // namespace
@@ -79,6 +94,7 @@ int main() {
   return cudaDeviceReset();
 }
 )~",
+    .sharedBy = Sharing::Place,
     .checkHost = check,
     .mend = addWait,
 };

@@ -60,12 +60,15 @@ bool reportExcess(LaunchContext& context, const Limit& limit) {
     inputs = context.judgesEveryInput() ? inputsThatGive(launch, value, {exceeds}, 0, kLargestInput) : std::nullopt;
   if (!inputs) return false;
   const auto [size, most] = sizeBehind(launch, limit);
-  const std::string condition = explainer.render(size);
+  // An input that is the size by itself keeps the name that the example gives it.
+  const TermId input = terms.bare(size);
+  const TermId named = inputs->contains(input) ? explainer.namedInput(input, context.namedValues(size)) : kNoTerm;
+  const std::string condition = named != kNoTerm ? explainer.spelling(named) : explainer.render(size);
   context.report(*inputs,
                  condition.find("run-time value") == std::string::npos
                      ? fmt::format("the launch is refused; it fails when {} > {} ({})", condition, most, limit.what)
                      : fmt::format("the launch is refused, as it passes the limit of {} ({})", limit.most, limit.what),
-                 {refusalNote()});
+                 {refusalNote()}, size);
   return true;
 }
 
@@ -128,6 +131,7 @@ cudaError_t run(float* data, int n) {
   return cudaGetLastError();
 }
 )~",
+    .sharedBy = Sharing::Dispatch,
     .checkKernel = check,
 };
 

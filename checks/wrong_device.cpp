@@ -79,6 +79,7 @@ cudaError_t run() {
   return cudaGetLastError();
 }
 )~",
+    .sharedBy = Sharing::Dispatch,
     .checkKernel = check,
 };
 

@@ -148,7 +148,7 @@ private:
     flag("--require-complete", arguments_.requireComplete, "Exit 2 if a launch or a file could not be analyzed");
     if (command_.command != Command::Lint) return;
     flag("--exit-zero", arguments_.exitZero, "Exit 0 even with findings");
-    flag("--show-all", arguments_.showAll, "Print every finding of a rule that has more than ten");
+    flag("--show-all", arguments_.showAll, "Report every finding, however many share a rule or a cause");
     flag("--statistics", arguments_.statistics, "Print the count of each rule's findings in their place");
   }
 

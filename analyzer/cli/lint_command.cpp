@@ -62,6 +62,7 @@ private:
       };
     if (!arguments_.planFile.empty())
       request.engine.analysis.harnesses = arguments_.everyHarness ? Harnesses::All : Harnesses::WithFindings;
+    request.foldsCauses = !arguments_.showAll && arguments_.newBaseline.empty();
     // The list of launches has no findings to compare.
     if (arguments_.command == Command::Launches) request.baseline = "";
     return request;

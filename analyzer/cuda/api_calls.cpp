@@ -190,6 +190,16 @@ void HostModel::followGraph(const Effect& effect, const CallSite& call) {
   }
 }
 
+/// Events come in any order, so each handler starts from the state at the call.
+void HostModel::runEventLoop() {
+  const State before = state();
+  for (const TermId handler : std::exchange(eventHandlers_, {})) {
+    state() = before;
+    interpreter_.invoke(handler);
+  }
+  state().alive = false;
+}
+
 TermId HostModel::act(const Effect& effect, const ir::Function& callee, const CallSite& call) {
   const TermId target = argument(call, effect.target);
   const TermId source = argument(call, effect.source);
@@ -199,7 +209,14 @@ TermId HostModel::act(const Effect& effect, const ir::Function& callee, const Ca
   const auto setting = [&](const char* name) { return terms_.apply(terms_.key(name), target, Type::Pointer); };
   if (effect.action >= Action::GetDevice && effect.action <= Action::GuardDevice) queues_.markDeviceChosen(state());
   switch (effect.action) {
+  case Action::Notify: notifies_ = true; [[fallthrough]];
   case Action::Enqueue: queues_.enqueue(state(), streamOf(effect, call)); break;
+  case Action::AwaitThread:
+    if (notifies_)
+      doubtWaits({GapKind::UnknownQueue,
+                  "the host may wait for it through a stream's callback",
+                  {&call.unit, call.node.span}});
+    break;
   case Action::Copy:
   case Action::Fill: copy(effect, callee, call); break;
   case Action::Allocate: return allocate(effect, callee, call);
@@ -260,8 +277,12 @@ TermId HostModel::act(const Effect& effect, const ir::Function& callee, const Ca
       end(call.location(),
           terms_.negate(terms_.truthOf(call.arguments.empty() ? terms_.constant(1) : use(call.arguments[0]))), true,
           events_);
-    [[fallthrough]];
-  case Action::NeverReturns: state().alive = false; return terms_.constant(0);
+    state().alive = false;
+    return terms_.constant(0);
+  case Action::OnEvent:
+    eventHandlers_.insert(eventHandlers_.end(), call.arguments.begin(), call.arguments.end());
+    return terms_.constant(0);
+  case Action::EventLoop: runEventLoop(); return terms_.constant(0);
   case Action::None: break;
   }
   return kNoTerm;
@@ -280,7 +301,7 @@ TermId HostModel::apply(const ApiRow& row, const ir::Function& callee, const Cal
   // Damaged code may have fewer arguments than the row names.
   for (const Argument position : {effect.target, effect.source})
     if (position != kNone && argument(call, position) == kNoTerm) return givesStatus ? status() : kNoTerm;
-  if (givesStatus && effect.action <= Action::Enqueue) {
+  if (givesStatus && effect.action <= Action::Notify) {
     for (const TermId each : call.arguments) use(each);
     fillOutputs(callee, call);
   }

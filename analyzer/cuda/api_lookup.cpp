@@ -79,9 +79,10 @@ const ApiRow* findApi(const ir::Function& function) {
   if (function.body != ir::kNoNode || function.provenance == ir::Provenance::Inert) return nullptr;
   const std::string key = keyOf(function);
   const bool own = function.provenance == ir::Provenance::Project;
-  // A project may declare CUDA's functions itself, but names its own helpers in the same style too.
+  // A project may declare CUDA's functions itself, or bring GLUT's header, but names its own helpers in the same style
+  // too.
   if (const auto found = kIndex.byName.find(key); found != kIndex.byName.end())
-    return !own || key.starts_with("cu") ? found->second.front() : nullptr;
+    return !own || key.starts_with("cu") || key.starts_with("glut") ? found->second.front() : nullptr;
   if (own) return nullptr;
   for (const auto& [pattern, row] : kIndex.patterns) {
     if (!matches(pattern, key)) continue;

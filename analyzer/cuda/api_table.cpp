@@ -53,7 +53,7 @@ constexpr ApiRow kRows[] = {
   {"cuStreamWaitValue* cuStreamBatchMemOp cuCtxWaitEvent cuCtxRecordEvent", {Reorder}, Driver},
   {"cudaWaitExternalSemaphoresAsync cuWaitExternalSemaphoresAsync", {Reorder}},
   {"cuStreamWriteValue*", {.action = Enqueue, .stream = 0}, Driver},
-  {"cudaLaunchHostFunc cudaStreamAddCallback cuLaunchHostFunc cuStreamAddCallback", {.action = Enqueue, .stream = 0}, Measured},
+  {"cudaLaunchHostFunc cudaStreamAddCallback cuLaunchHostFunc cuStreamAddCallback", {.action = Notify, .stream = 0}, Measured},
   // A graphics API goes on after these, and the host may learn of the end of the work from it.
   {"cudaGraphicsUnmapResources cuGraphicsUnmapResources cudaGLUnmapBufferObject cudaSignalExternalSemaphoresAsync "
    "cuSignalExternalSemaphoresAsync", kUnknown},
@@ -242,7 +242,10 @@ constexpr ApiRow kRows[] = {
   {"*::now clock clock_gettime gettimeofday omp_get_wtime MPI_Wtime timespec_get", {Clock}, Standard},
   {"exit _exit _Exit quick_exit", {Exit}, Standard},
   {"atexit", {AtExit}, Standard},
-  {"glutMainLoop", {NeverReturns}, Standard},
+  {"pthread_mutex_lock pthread_barrier_wait sem_wait unique_lock.unique_lock future.get __basic_future.wait", {AwaitThread}, Standard},
+  {"glutDisplayFunc glutIdleFunc glutReshapeFunc glutKeyboardFunc glutSpecialFunc glutMouseFunc glutMotionFunc "
+   "glutPassiveMotionFunc glutTimerFunc glutCloseFunc", {OnEvent}, Standard},
+  {"glutMainLoop", {EventLoop}, Standard},
   {"memcpy memmove vector.vector vector.assign basic_ostream.write", {.action = ReadHost, .source = 1}, Standard},
   {"memcmp fwrite puts strlen accumulate reduce inner_product copy copy_n copy_if transform equal mismatch count count_if "
    "find find_if all_of any_of none_of min_element max_element minmax_element sort is_sorted",

@@ -11,6 +11,8 @@ namespace warplint::cuda {
 enum class Action : std::uint8_t {
   None,         ///< It fills in what it is given, at most.
   Enqueue,      ///< Work on `stream` whose memory is not followed.
+  Notify,       ///< Likewise, a function of the host, which may tell other threads that `stream` is done.
+  AwaitThread,  ///< The host meets another of its threads.
   Copy,         ///< From `source` to `target`. It waits as the direction says.
   Fill,         ///< Of `target`.
   Allocate,     ///< `bytes` in `space`, into `target`, or as its result.
@@ -41,7 +43,8 @@ enum class Action : std::uint8_t {
   Clock,
   Exit,
   AtExit,
-  NeverReturns,
+  OnEvent,   ///< Its argument is called from the event loop.
+  EventLoop, ///< It never returns.
 };
 
 enum class Wait : std::uint8_t {

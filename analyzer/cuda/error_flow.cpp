@@ -68,7 +68,7 @@ public:
     const Effect& effect = row->effect;
     if (effect.action == Action::Exit && !call.arguments.empty())
       endings_.push_back({state(), succeeds(call.arguments[0])});
-    if (effect.action == Action::Exit || effect.action == Action::NeverReturns) {
+    if (effect.action == Action::Exit || effect.action == Action::EventLoop) {
       state().alive = false;
       return terms_.constant(0);
     }

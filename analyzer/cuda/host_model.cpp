@@ -54,6 +54,7 @@ std::uint8_t effectsOfCalling(const ir::Function& function) {
   }
   const Effect& does = row->effect;
   if (does.action == Action::ReadHost || (does.action == Action::Allocate && row->basis == Basis::Standard)) return 0;
+  if (does.action == Action::AwaitThread) return effect::kMayWait;
   std::uint8_t effects = does.action != Action::None || row->givesStatus(function) ? effect::kModelled : 0;
   const bool waits = does.waits != Wait::No || does.action == Action::Copy || does.action == Action::Free ||
                      does.action == Action::Query;
@@ -139,8 +140,8 @@ TermId HostModel::callNamed(FunctionRef callee, const CallSite& call) {
   if (row == nullptr) return kNoTerm;
   // The rest first go the way of any unseen call, which invokes callbacks and forgets what they may write.
   const Action action = row->effect.action;
-  const bool ownResult = action != Action::None && action != Action::Enqueue && action != Action::ReadHost &&
-                         action != Action::GuardDevice;
+  const bool ownResult = action != Action::None && action != Action::Enqueue && action != Action::AwaitThread &&
+                         action != Action::ReadHost && action != Action::GuardDevice;
   return ownResult || row->givesStatus(*callee) ? apply(*row, *callee, call) : kNoTerm;
 }
 

@@ -93,6 +93,7 @@ private:
   void copy(const Effect& effect, const ir::Function& callee, const CallSite& call);
   void followGraph(const Effect& effect, const CallSite& call);
   void fillOutputs(const ir::Function& callee, const CallSite& call);
+  void runEventLoop();
   TermId deviceAttribute(TermId attribute);
 
   // obligations.cpp
@@ -132,6 +133,8 @@ private:
   std::map<FunctionRef, std::vector<std::uint32_t>> sitesBehind_;
   bool hostVisibleWrites_ = false;
   std::vector<TermId> exitHandlers_;
+  std::vector<TermId> eventHandlers_;
+  bool notifies_ = false; ///< Some stream was given a function of the host.
   bool exiting_ = false;
 };
 

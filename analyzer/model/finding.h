@@ -60,12 +60,13 @@ struct Finding {
   std::uint32_t blockThreads = 0; ///< Set when a picture of used and idle lanes helps.
   Location inMacro;               ///< Where a macro's body spells the launch or call, so that a NOLINT there counts.
   std::vector<Input> witness;     ///< Inputs that show the fault, if it depends on any.
+  std::string cause;              ///< If set, findings of a file and a rule with the same one are mended by one edit.
   std::string fingerprint;        ///< Survives moved lines and reformatting. Set by policy, not by rules.
   bool remote = false;            ///< It is in a file that a named one can break, but nothing says that one did.
 
   auto fields() {
     return std::tie(rule, severity, location, message, notes, fix, function, kernel, blockThreads, inMacro, witness,
-                    fingerprint, remote);
+                    cause, fingerprint, remote);
   }
 };
 

@@ -16,6 +16,13 @@ class HostContext;
 class PrintfContext;
 } // namespace checks
 
+/// Which launches of a file have one fault between them, if their messages are the same.
+enum class Sharing : std::uint8_t {
+  None,
+  Dispatch, ///< Those by which a function chooses among the instantiations of a kernel.
+  Place,    ///< Those whose claims have the same place.
+};
+
 struct Rule {
   std::string_view name;
   Severity severity = Severity::Warning;
@@ -26,6 +33,7 @@ struct Rule {
   std::string_view faulty;      ///< A whole file that the rule reports.
   std::string_view correct;     ///< The same file, mended.
   bool rootCause = false;       ///< What it finds explains whatever else is wrong with the same configuration.
+  Sharing sharedBy = Sharing::None;
 
   // A rule sets the one that hands it what it needs.
   void (*checkLaunch)(checks::LaunchContext&) = nullptr; ///< Each way in which a launch can be configured.

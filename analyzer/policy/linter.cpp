@@ -3,6 +3,7 @@
 #include "fix/diff.h"
 #include "model/error.h"
 #include "policy/revision.h"
+#include "policy/shared_causes.h"
 #include "policy/suppression.h"
 #include "project/files.h"
 #include "project/ignore.h"
@@ -108,6 +109,7 @@ Report Linter::lint(const Sources& sources) {
   eraseMarked(identities, old);
   if (earlierSources_ && !report.findings.empty())
     report.hidden.untouched = eraseMarked(report.findings, untouched(report, std::move(identities), sources));
+  if (request_.foldsCauses) foldSharedCauses(report.findings, sources);
   return report;
 }
 

@@ -23,6 +23,7 @@ struct Request {
   std::optional<std::string> baseline; ///< Absent to follow the settings; empty for none.
   std::string changedSince;
   bool reportUnusedSuppressions = false;
+  bool foldsCauses = true;
 };
 
 /// Serves one request. It reads each settings file once, but can lint many versions of the sources.

@@ -104,12 +104,14 @@ void Interpreter::store(TermId address, TermId value, const ir::Node& node) {
     origin.span = node.span;
     if (origin.name.empty() && !place.steps.empty()) origin = {&unit(), node.span, Origin::Role::Text, "the field"};
     const Term last = terms_[place.steps.size() == 1 ? place.steps.back() : kNoTerm];
-    // A field that gets an input is named with its record, as in "image.rows".
-    if (last.kind == Kind::FieldOf && !concurrent_ && !object.origin.name.empty() &&
-        isAtom(terms_[terms_.bare(value)].kind) && ir::isInteger(terms_[value].type))
+    // A field that depends on inputs is named with its record, as in "image.rows", and no deeper part by the record's
+    // name.
+    const bool computedPart = !place.steps.empty() && !concurrent_ && !object.origin.name.empty() &&
+                              !terms_.integerOf(value) && ir::isInteger(terms_[value].type);
+    if (computedPart && last.kind == Kind::FieldOf)
       value = terms_.select(name(terms_.with(terms_.make({.kind = Kind::Zero}), last.b, value), origin), last.b,
                             Type::Other);
-    else
+    else if (!computedPart || terms_.plainTerm(value).kind == Kind::Ite)
       value = name(value, origin);
   }
   model_.store(address, value, unit(), node);

@@ -10,9 +10,14 @@ __global__ void clearOnce(float* data, int n) {
   if (i < n) data[i] = 0;
 }
 
-cudaError_t run(float* data, int n) {
+__global__ void clearListed(float* data, const int* rows, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += 4096 * 256) data[rows[i]] = 0;
+}
+
+cudaError_t run(float* data, const int* rows, int n) {
   const int blocks = std::min(4096, (n + 255) / 256);
   clear<<<blocks, 256>>>(data, n); // silent: grid-truncation
+  clearListed<<<blocks, 256>>>(data, rows, n); // silent: grid-truncation
   clearOnce<<<blocks, 256>>>(data, n); // expect: grid-truncation
   return cudaGetLastError();
 }

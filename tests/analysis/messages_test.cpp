@@ -84,6 +84,19 @@ TEST(Messages, NameInputsAsTheSourceDoes) {
   EXPECT_THAT(report.findings[1].witness, ElementsAre(testing::FieldsAre("image->size(2)", 65536)));
 }
 
+TEST(Messages, CallAnInputByOneName) {
+  const std::string types = "struct Range { int start, end; };\nstruct Shape { int sizes[2]; };\n";
+  for (const auto& [body, message] :
+       {std::pair("Shape shape; shape.sizes[1] = steps; k<<<1, steps>>>();",
+                  "with steps = 1025, the launch is refused; it fails when steps > 1024 "),
+        std::pair("Range r; r.start = batch + 1; r.end = steps + 2; k<<<1, r.end - r.start>>>();",
+                  "fails when r.end - r.start > 1024 "),
+        std::pair("dim3 grid; grid.z = batch; k<<<grid, 32>>>();",
+                  "with batch = 65536, the launch is refused; it fails when batch > 65535 ")})
+    EXPECT_THAT(lint(types + host(body)).report.findings,
+                testing::Contains(Field(&Finding::message, testing::HasSubstr(message))));
+}
+
 TEST(StrictRules, AreSilencedByGuardsClampsAndAssertions) {
   for (const char* body :
        {"if (batch == 0) return cudaSuccess; k<<<(batch + 31) / 32, 32>>>();", "k<<<max(1, batch), 32>>>();",

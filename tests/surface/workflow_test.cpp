@@ -33,6 +33,28 @@ TEST(ReleaseFlags, AnAssertionStillSaysWhichSizesAreMeant) {
     EXPECT_THAT(found(project, flags), ElementsAre("any.cu:5 missing-bounds-guard"));
 }
 
+TEST(SharedCause, IsOneFindingThatEachLaunchCanStillRaise) {
+  const auto dispatch = [](int cases, const std::string& afterFirst = "") {
+    std::string code = "template <int N> __global__ void k() {}\nint run(int rows, int kind) {\ndim3 grid(1, rows);\n";
+    for (int i = 0; i < cases; ++i)
+      code += "if (kind == " + std::to_string(i) + ") k<" + std::to_string(i) + "><<<grid, 32>>>();" +
+              (i == 0 ? afterFirst : "") + "\n";
+    return code + "return cudaGetLastError();\n}\n";
+  };
+  const TempProject project{{"a.cu", dispatch(5)}};
+  EXPECT_THAT(found(project, {}), ElementsAre("a.cu:4 unbounded-launch-size"));
+  EXPECT_THAT(lint(project, {}).out, HasSubstr("4 more launches have the same cause, from here to line 8"));
+  EXPECT_THAT(found(project, {"--show-all"}), testing::SizeIs(5));
+  lint(project, kRecord);
+  EXPECT_THAT(found(project, kHide), IsEmpty());
+  project.write("a.cu", dispatch(6));
+  EXPECT_THAT(found(project, kHide), ElementsAre("a.cu:9 unbounded-launch-size"));
+  project.write("a.cu", dispatch(5, " // NOLINT(unbounded-launch-size)"));
+  EXPECT_THAT(found(project, {}), ElementsAre("a.cu:5 unbounded-launch-size"));
+  project.write("a.cu", dispatch(3));
+  EXPECT_THAT(found(project, {}), testing::SizeIs(3));
+}
+
 TEST(RewrittenBaseline, KeepsWhatRulesThatDidNotRunFound) {
   const TempProject project{{"a.cu", kTooLarge},
                             {"b.cu", kUnchecked},

@@ -1,0 +1,4 @@
+extern "C" {
+void glutDisplayFunc(void (*draw)());
+void glutMainLoop();
+}
