@@ -3,6 +3,7 @@
 #include "engine/workers.h"
 #include "frontend/frontend.h"
 #include "model/archive.h"
+#include "project/files.h"
 
 #include <fmt/format.h>
 
@@ -76,17 +77,36 @@ bool UnitLoader::recall(FileId id) {
       remembered_.insert(id);
       return true;
     }
+    noteEdit(id, stored->dependencies);
     if (overlay_.contains(file)) return false; // The user is typing.
   }
   const auto bytes = cache_.get(key);
+  if (!bytes && isNamed(file)) edited_.insert(id);
   return bytes && accept(id, *bytes, false);
+}
+
+/// As the hook and the editor name the files that are being worked on.
+bool UnitLoader::isNamed(const std::string& file) const {
+  constexpr std::size_t kMostNamed = 8;
+  return cache_.keeps() && options_.paths.size() <= kMostNamed && std::ranges::any_of(options_.paths, [&](const std::string& path) {
+    return project::realPath(project::joinPath(options_.workingFolder, path)) == file;
+  });
+}
+
+void UnitLoader::noteEdit(FileId id, const Dependencies& earlier) {
+  const project::IndexedFile& file = project_.graph().file(id);
+  const auto own = std::ranges::find(earlier.read, file.path, &Dependency::file);
+  if (own != earlier.read.end() && own->hash != file.hash) edited_.insert(id);
 }
 
 bool UnitLoader::accept(FileId id, std::string_view bytes, bool justParsed) {
   archive::Reader reader(bytes);
   auto stored = std::make_shared<StoredUnit>();
   reader.get(stored->dependencies);
-  if (!justParsed && !freshness_.holds(stored->dependencies)) return false;
+  if (!justParsed && !freshness_.holds(stored->dependencies)) {
+    noteEdit(id, stored->dependencies);
+    return false;
+  }
   reader.get(stored->unit);
   if (!reader.complete()) return false;
   if (const std::string changed = freshness_.changedMeanwhile(stored->dependencies); !changed.empty()) {
@@ -114,7 +134,8 @@ std::string UnitLoader::build(FileId id) {
   const Overlay bundled = project::bundledTexts(project_.graph().file(id), followersOf(id), originals);
   Overlay texts = bundled;
   texts.insert(overlay_.begin(), overlay_.end());
-  StoredUnit stored{{}, frontend::buildUnit(project_.requestFor(id), texts, *headerFolder_)};
+  StoredUnit stored{{},
+                    frontend::buildUnit(project_.requestFor(id), texts, *headerFolder_, edited_.contains(id))};
 
   ParseOutcome& outcome = stored.unit.outcome;
   bool unsaved = false;
@@ -143,7 +164,10 @@ void UnitLoader::parse(std::vector<FileId> units) {
   prepareHeaderFolder();
   const auto task = [&](std::size_t index) { return build(units[index]); };
   const std::size_t total = parsed_.size() + units.size();
+  std::vector<FileId> again;
   const auto finished = [&](std::size_t index, const WorkerResult& result) {
+    // A preamble may cost time, but never a result.
+    if (!result.failure.empty() && edited_.erase(units[index]) != 0) return again.push_back(units[index]);
     if (!result.failure.empty())
       fail(units[index], "the parser " + result.failure);
     else if (!accept(units[index], result.bytes, true))
@@ -152,6 +176,7 @@ void UnitLoader::parse(std::vector<FileId> units) {
   };
   runInWorkers(units.size(), jobs_, {options_.limits.seconds, options_.limits.memoryMegabytes}, task, finished,
                inherited_ ? Sideline() : options_.sideline);
+  if (!again.empty()) parse(std::move(again));
 }
 
 void UnitLoader::noteParsed(FileId id, std::size_t total) {

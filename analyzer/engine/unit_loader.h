@@ -71,6 +71,8 @@ public:
 private:
   void noteParsed(project::FileId id, std::size_t total);
   bool recall(project::FileId id);
+  [[nodiscard]] bool isNamed(const std::string& file) const;
+  void noteEdit(project::FileId id, const Dependencies& earlier);
   bool accept(project::FileId id, std::string_view bytes, bool justParsed);
   void fail(project::FileId id, std::string reason);
   void parse(std::vector<project::FileId> units);
@@ -88,6 +90,7 @@ private:
   std::map<project::FileId, std::shared_ptr<const StoredUnit>> loaded_;
   std::set<project::FileId> parsed_;
   std::set<project::FileId> remembered_;
+  std::set<project::FileId> edited_; ///< They are likely to change again, and so worth a preamble.
   std::set<project::FileId> hollow_;
   std::optional<std::set<project::FileId>> inherited_; ///< Set in a worker: what its parent had loaded.
   std::optional<std::string> headerFolder_;

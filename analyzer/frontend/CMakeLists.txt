@@ -32,7 +32,7 @@ add_custom_command(OUTPUT embedded.cpp
 
 warplint_library(frontend
   SOURCES builtin_files.cpp chevrons.cpp compiler.cpp deferred_bodies.cpp sides.cpp dialect.cpp error_clues.cpp
-          file_system.cpp frontend.cpp header_cache.cpp ladder.cpp parse.cpp rung.cpp system_folders.cpp
+          file_system.cpp frontend.cpp header_cache.cpp ladder.cpp parse.cpp preamble.cpp rung.cpp system_folders.cpp
           "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp"
   PUBLIC warplint_model
   PRIVATE warplint_lex warplint_extract warplint_clang)

@@ -129,7 +129,7 @@ std::string compilerIdentity(const Prelude& prelude) {
   return clang::getClangFullVersion() + " " + llvm::join(argumentsFor(prelude), " ");
 }
 
-std::optional<CompiledPrelude> compilePrelude(const Prelude& prelude) {
+std::optional<CompiledHeader> compilePrelude(const Prelude& prelude) {
   const Overlay none;
   const auto files = llvm::makeIntrusiveRefCnt<FileSystem>(none, prelude.folders);
   const std::string file = builtinPath("prelude.h");
@@ -142,7 +142,7 @@ std::optional<CompiledPrelude> compilePrelude(const Prelude& prelude) {
   const auto compiler = makeCompiler({.prelude = prelude}, files, errors);
   if (!runAction(*compiler, action, file) || !action.buffer->IsComplete) return std::nullopt;
 
-  CompiledPrelude compiled{{action.buffer->Data.begin(), action.buffer->Data.end()}, std::move(action.inputs)};
+  CompiledHeader compiled{{action.buffer->Data.begin(), action.buffer->Data.end()}, std::move(action.inputs)};
   // Only a header that was missed outright is worth a look at each use: installing it changes the outcome.
   if (compiler->getDiagnostics().hasErrorOccurred())
     for (const std::string& absent : files->absent()) compiled.inputs.push_back({.file = absent});

@@ -30,12 +30,7 @@ bool runAction(clang::CompilerInstance& compiler, clang::FrontendAction& action,
 /// Clang's version and options: two compilers with the same identity can share a precompiled header.
 std::string compilerIdentity(const Prelude& prelude);
 
-struct CompiledPrelude {
-  std::string bytes;
-  std::vector<HeaderInput> inputs;
-};
-
-std::optional<CompiledPrelude> compilePrelude(const Prelude& prelude);
+std::optional<CompiledHeader> compilePrelude(const Prelude& prelude);
 
 /// Whether WARPLINT_DEBUG asks for an account of each parse on standard error.
 bool debugging();

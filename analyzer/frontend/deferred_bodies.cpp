@@ -126,12 +126,12 @@ bool DeferredBodies::defer(FunctionDecl& function, const Token& current) {
   if (!runsOnlyByName(function) || current.isNot(tok::l_brace) || tokens_.empty() ||
       tokens_.back().getLocation() != current.getLocation())
     return false;
-  skipped_.push_back({&function, static_cast<unsigned>(tokens_.size() - 1)});
+  skipped.push_back({&function, static_cast<unsigned>(tokens_.size() - 1)});
   return true;
 }
 
 void DeferredBodies::parseThoseInUse(clang::Sema& sema) const {
-  if (skipped_.empty() && sema.LateParsedTemplateMap.empty()) return;
+  if (skipped.empty() && sema.LateParsedTemplateMap.empty()) return;
   const TokenIndex index(tokens_);
 
   // A body that the index cannot place is parsed at once.
@@ -144,7 +144,7 @@ void DeferredBodies::parseThoseInUse(clang::Sema& sema) const {
       unplaced.push_back(late->D->getAsFunction());
   }
   for (FunctionDecl* function : unplaced) parseTemplate(sema, *function);
-  for (const auto [function, brace] : skipped_) {
+  for (const auto [function, brace] : skipped) {
     const BodyTokens* body = index.bodyAround(brace);
     if (body != nullptr && body->brace == brace && isBalanced(bodyAt(tokens_, brace)))
       all.push_back({function, body});

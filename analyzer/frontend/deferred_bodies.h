@@ -24,14 +24,14 @@ public:
   /// Call it at the end of the file.
   void parseThoseInUse(clang::Sema& sema) const;
 
-private:
   struct Skipped {
     clang::FunctionDecl* function = nullptr;
-    unsigned brace = 0; ///< An index of tokens_.
+    unsigned brace = 0; ///< An index of the tokens.
   };
+  std::vector<Skipped> skipped;
 
+private:
   const std::vector<clang::Token>& tokens_;
-  std::vector<Skipped> skipped_;
 };
 
 } // namespace warplint::frontend

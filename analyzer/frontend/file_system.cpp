@@ -56,6 +56,13 @@ const FileSystem::Source* FileSystem::source(llvm::StringRef path) const {
   return found == sources_.end() ? nullptr : &found->second;
 }
 
+std::optional<std::uint64_t> FileSystem::hashOf(const std::string& path) {
+  if (!exists(path)) return std::nullopt;
+  if (const Source* served = source(path)) return served->hash;
+  const auto bytes = getBufferForFile(path);
+  return bytes ? std::optional(hashOfFile((*bytes)->getBuffer())) : std::nullopt;
+}
+
 bool FileSystem::inLibrary(llvm::StringRef path) const {
   return std::ranges::any_of(libraryFolders_, [&](const std::string& folder) { return isBelow(path, folder); });
 }

@@ -32,6 +32,9 @@ public:
   [[nodiscard]] const Source* source(llvm::StringRef path) const;
   /// The paths that were looked for in vain.
   [[nodiscard]] const std::set<std::string>& absent() const { return absent_; }
+  void resetAbsent(std::set<std::string> paths) { absent_ = std::move(paths); }
+  /// As FileRead::hash; nothing if the file cannot be read.
+  std::optional<std::uint64_t> hashOf(const std::string& path);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;

@@ -5,9 +5,10 @@
 
 namespace warplint::frontend {
 
-ir::Unit buildUnit(const ParseRequest& request, const Overlay& overlay, const std::string& headerCache) {
+ir::Unit buildUnit(const ParseRequest& request, const Overlay& overlay, const std::string& headerCache,
+                   bool keepsPreamble) {
   const Ladder ladder(request);
-  return climb({request, overlay, headerCache, ladder, extract::lowerUnit});
+  return climb({request, overlay, headerCache, ladder, extract::lowerUnit, keepsPreamble});
 }
 
 } // namespace warplint::frontend

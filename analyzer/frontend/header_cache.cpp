@@ -23,7 +23,7 @@
 namespace warplint::frontend {
 namespace {
 
-// A file holds Clang's bytes, a line "stamp hash path" for each input, the size of Clang's bytes, and a checksum.
+// A file holds Clang's bytes, the notes, a line "stamp hash path" for each input, the first two sizes, and a checksum.
 constexpr std::size_t numberSize = sizeof(std::uint64_t);
 
 void appendNumber(std::string& bytes, std::uint64_t number) {
@@ -36,25 +36,31 @@ std::uint64_t takeNumber(llvm::StringRef& bytes) {
   return llvm::support::endian::read64le(bytes.end());
 }
 
-std::string encode(CompiledPrelude compiled) {
+std::string encode(CompiledHeader compiled) {
   std::string bytes = std::move(compiled.bytes);
   const std::size_t size = bytes.size();
+  bytes += compiled.notes;
   for (const HeaderInput& input : compiled.inputs)
     bytes += fmt::format("{} {} {}", input.stamp, input.hash, input.file) + '\0';
   appendNumber(bytes, size);
+  appendNumber(bytes, compiled.notes.size());
   appendNumber(bytes, llvm::xxh3_64bits(bytes));
   return bytes;
 }
 
 std::shared_ptr<const PrecompiledHeader> decode(std::unique_ptr<llvm::MemoryBuffer> storage) {
   llvm::StringRef bytes = storage->getBuffer();
-  if (bytes.size() < 2 * numberSize) return nullptr;
-  if (const std::uint64_t checksum = takeNumber(bytes); checksum != llvm::xxh3_64bits(bytes)) return nullptr;
+  if (bytes.size() < 3 * numberSize) return nullptr;
+  const std::uint64_t checksum = takeNumber(bytes);
+  if (checksum != llvm::xxh3_64bits(bytes)) return nullptr;
+  const std::uint64_t notesSize = takeNumber(bytes);
   const std::uint64_t size = takeNumber(bytes);
   auto header = std::make_shared<PrecompiledHeader>();
   header->storage = std::move(storage);
   header->bytes = bytes.take_front(size);
-  for (llvm::StringRef line : llvm::split(bytes.substr(size), '\0')) {
+  header->notes = bytes.substr(size, notesSize);
+  header->checksum = checksum;
+  for (llvm::StringRef line : llvm::split(bytes.substr(size + notesSize), '\0')) {
     HeaderInput input;
     if (line.consumeInteger(10, input.stamp) || !line.consume_front(" ") || line.consumeInteger(10, input.hash)) break;
     input.file = line.substr(1);
@@ -65,16 +71,6 @@ std::shared_ptr<const PrecompiledHeader> decode(std::unique_ptr<llvm::MemoryBuff
 
 bool isCurrent(const PrecompiledHeader& header) {
   return llvm::all_of(header.inputs, [](const HeaderInput& input) { return stampOf(input.file) == input.stamp; });
-}
-
-std::shared_ptr<const PrecompiledHeader> load(const std::string& file) {
-  if (!llvm::sys::fs::is_regular_file(file)) return nullptr;
-  auto storage = llvm::MemoryBuffer::getFile(file, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!storage) return nullptr;
-  auto header = decode(std::move(*storage));
-  if (!header || !isCurrent(*header)) return nullptr;
-  utimensat(AT_FDCWD, file.c_str(), nullptr, 0); // The cache prunes what was used longest ago.
-  return header;
 }
 
 /// Others see the whole file or none of it.
@@ -110,7 +106,7 @@ private:
 };
 
 std::shared_ptr<const PrecompiledHeader> make(const Prelude& prelude, const std::string& file) {
-  std::optional<CompiledPrelude> compiled = compilePrelude(prelude);
+  std::optional<CompiledHeader> compiled = compilePrelude(prelude);
   if (!compiled) return nullptr;
   const std::string bytes = encode(std::move(*compiled));
   if (!file.empty()) store(file, bytes);
@@ -119,24 +115,35 @@ std::shared_ptr<const PrecompiledHeader> make(const Prelude& prelude, const std:
 
 std::shared_ptr<const PrecompiledHeader> loadOrMake(const Prelude& prelude, const std::string& folder,
                                                     const std::string& file) {
-  if (auto header = load(file)) return header;
+  if (auto header = loadHeader(file)) return header;
   if (folder.empty() || llvm::sys::fs::create_directories(folder)) return make(prelude, "");
   const BuildLock lock(file + ".lock");
-  auto header = load(file);
+  auto header = loadHeader(file);
   if (!header) header = make(prelude, file);
   unlink((file + ".lock").c_str());
   return header;
 }
 
-std::string fileFor(const Prelude& prelude, const std::string& folder) {
-  // Builds of warplint share the folder, and may differ in more than their headers.
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", stampOf("/proc/self/exe"), embeddedDigest(),
-                                      compilerIdentity(prelude), llvm::join(prelude.folders, "\n"), prelude.text);
-  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(key));
-  return fmt::format("{}/{:016x}{:016x}.pch", folder, hash.high64, hash.low64);
+} // namespace
+
+std::shared_ptr<const PrecompiledHeader> loadHeader(const std::string& file) {
+  if (!llvm::sys::fs::is_regular_file(file)) return nullptr;
+  auto storage = llvm::MemoryBuffer::getFile(file, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!storage) return nullptr;
+  auto header = decode(std::move(*storage));
+  if (!header || !isCurrent(*header)) return nullptr;
+  utimensat(AT_FDCWD, file.c_str(), nullptr, 0); // The cache prunes what was used longest ago.
+  return header;
 }
 
-} // namespace
+void storeHeader(const std::string& file, CompiledHeader header) { store(file, encode(std::move(header))); }
+
+std::string headerFile(const std::string& folder, const std::string& key) {
+  // Builds of warplint share the folder, and may differ in more than their headers.
+  const std::string whole = fmt::format("{}\n{}\n{}", stampOf("/proc/self/exe"), embeddedDigest(), key);
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(whole));
+  return fmt::format("{}/{:016x}{:016x}.pch", folder, hash.high64, hash.low64);
+}
 
 std::uint64_t stampOf(const std::string& file) {
   struct stat status{};
@@ -150,7 +157,8 @@ std::shared_ptr<const PrecompiledHeader> precompiledHeader(const Prelude& prelud
   constexpr std::size_t keptInMemory = 3;
   thread_local std::deque<std::pair<std::string, std::shared_ptr<const PrecompiledHeader>>> recent;
 
-  const std::string file = fileFor(prelude, folder);
+  const std::string file = headerFile(
+      folder, fmt::format("{}\n{}\n{}", compilerIdentity(prelude), llvm::join(prelude.folders, "\n"), prelude.text));
   std::shared_ptr<const PrecompiledHeader> header;
   if (const auto found = llvm::find_if(recent, [&](const auto& entry) { return entry.first == file; });
       found != recent.end()) {

@@ -53,8 +53,9 @@ private:
     filesAbsent_.insert(outcome.filesAbsent.begin(), outcome.filesAbsent.end());
     if (debugging()) {
       const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-      fmt::print(stderr, "parsed {:?} with {} headers: {} errors, {} damaged functions, {:.0f} ms\n", job_.request.file,
-                 rung.name, outcome.errors, pass.unit.damage, time.count());
+      fmt::print(stderr, "parsed {:?} with {} headers{}: {} errors, {} damaged functions, {:.0f} ms\n",
+                 job_.request.file, rung.name, pass.fromPreamble ? " from its preamble" : "", outcome.errors,
+                 pass.unit.damage, time.count());
     }
     return pass;
   }

@@ -3,9 +3,7 @@
 #include "extract/extract.h"
 #include "frontend/builtin_files.h"
 #include "frontend/compiler.h"
-#include "frontend/deferred_bodies.h"
-#include "frontend/dialect.h"
-#include "frontend/file_system.h"
+#include "frontend/preamble.h"
 #include "frontend/sides.h"
 #include "frontend/system_folders.h"
 
@@ -14,6 +12,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/EnterExpressionEvaluationContext.h>
@@ -24,27 +23,6 @@ namespace warplint::frontend {
 namespace {
 
 using clang::SourceLocation;
-
-/// What is gathered while Clang runs.
-struct Record {
-  const ParseJob& job;
-  const Rung& rung;
-  FileSystem& files;
-  Pass pass;
-  llvm::DenseMap<clang::FileID, const FileSystem::Source*> projectFiles{};
-  bool inProjectFile = false;
-  Dialect dialect;
-  std::vector<clang::Token> tokens;
-  DeferredBodies deferred{tokens};
-  const clang::Parser* parser = nullptr; ///< Until the end of the file.
-  std::vector<SourceLocation> errors;
-  std::vector<clang::SourceRange> inactive;
-  std::map<std::string, std::uint64_t> filesRead;
-
-  [[nodiscard]] const FileSystem::Source* projectFile(const clang::SourceManager& sources, SourceLocation at) const {
-    return projectFiles.lookup(sources.getFileID(sources.getExpansionLoc(at)));
-  }
-};
 
 class ErrorWatcher : public clang::DiagnosticConsumer {
 public:
@@ -116,7 +94,7 @@ private:
         {diag::note_previous_definition, diag::note_previous_declaration, diag::note_previous_use,
          diag::note_ambiguous_candidate, diag::note_using_decl_target},
         diagnostic.getID());
-    if (pointsAtRival && sources.isLoadedSourceLocation(place)) clues.clashesWithPrelude = true;
+    if (pointsAtRival && record_.isInPrelude(sources, place)) clues.clashesWithPrelude = true;
     if (const llvm::StringRef file = sources.getFilename(place); isBuiltinPath(file)) clues.noteBuiltinFile(file);
   }
 
@@ -138,8 +116,9 @@ public:
       else
         compiler_.getSema().CUDA().PopForceHostDevice();
     }
+    record_.inFileItself = file == sources_.getMainFileID();
     compiler_.getLangOpts().DelayedTemplateParsing =
-        record_.rung.defersBodies && record_.inProjectFile && file != sources_.getMainFileID();
+        record_.rung.defersBodies && record_.inProjectFile && !record_.inFileItself;
   }
 
   void InclusionDirective(SourceLocation /*hash*/, const clang::Token& /*keyword*/, llvm::StringRef name,
@@ -205,12 +184,16 @@ private:
 
 class LowerAction : public clang::ASTFrontendAction {
 public:
-  explicit LowerAction(Record& record) : record_(record) {}
+  LowerAction(Record& record, Preamble* preamble) : record_(record), preamble_(preamble) {}
 
 protected:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
-    return std::make_unique<BodyFilter>(record_);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<BodyFilter>(record_));
+    if (auto writer = preamble_ != nullptr ? preamble_->makeWriter(compiler) : nullptr)
+      consumers.push_back(std::move(writer));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   void ExecuteAction() override {
@@ -227,40 +210,42 @@ protected:
       // The token is the parser's own variable, and no other hook reaches it.
       if (record_.dialect.watch(sema, const_cast<clang::Token&>(token))) record_.tokens.push_back(token);
       record_.tokens.push_back(written);
+      record_.tokensOfFile += record_.inFileItself ? 1 : 0;
     });
     clang::Parser parser(preprocessor, sema, /*SkipFunctionBodies=*/true);
     preprocessor.EnterMainSourceFile();
+    if (preamble_ != nullptr) preamble_->restore(compiler);
     parser.Initialize();
     const clang::EnterExpressionEvaluationContext evaluated(
         sema, clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
 
-    std::vector<clang::Decl*> declarations;
     auto importState = clang::Sema::ModuleImportState::NotACXX20Module;
     clang::Scope* const topScope = sema.TUScope;
     sema.ActOnStartOfTranslationUnit();
     record_.parser = &parser;
     for (clang::Parser::DeclGroupPtrTy group; !parser.ParseTopLevelDecl(group, importState);) {
-      if (!group) continue;
-      for (clang::Decl* declaration : group.get())
-        if (record_.projectFile(sources, declaration->getLocation()) != nullptr) declarations.push_back(declaration);
+      for (clang::Decl* declaration : group ? group.get() : clang::DeclGroupRef())
+        if (record_.projectFile(sources, declaration->getLocation()) != nullptr)
+          record_.declarations.push_back(declaration);
+      if (preamble_ != nullptr) preamble_->keepIfComplete(compiler);
     }
     record_.parser = nullptr;
     preprocessor.setTokenWatcher(nullptr);
     sema.TUScope = topScope;
     record_.deferred.parseThoseInUse(sema);
-    if (record_.pass.unit.outcome.failure.empty()) lower(sema, declarations);
+    if (record_.pass.unit.outcome.failure.empty()) lower(sema);
     describeBranches(sources);
   }
 
 private:
-  void lower(clang::Sema& sema, const std::vector<clang::Decl*>& declarations) {
+  void lower(clang::Sema& sema) {
     const std::string outside;
     const auto projectPath = [&](clang::FileID file) -> const std::string& {
       const FileSystem::Source* source = record_.projectFiles.lookup(file);
       return source != nullptr ? source->realPath : outside;
     };
-    ir::Unit unit = record_.job.lower(
-        {sema, declarations, record_.tokens, record_.errors, record_.inactive, projectPath, record_.rung.skipsKernels});
+    ir::Unit unit = record_.job.lower({sema, record_.declarations, record_.tokens, record_.errors, record_.inactive,
+                                       projectPath, record_.rung.skipsKernels});
     unit.outcome = std::move(record_.pass.unit.outcome);
     record_.pass.unit = std::move(unit);
   }
@@ -283,6 +268,7 @@ private:
   }
 
   Record& record_;
+  Preamble* preamble_;
 };
 
 /// The standard library counts by its version headers alone: its hundreds of files would dwarf the project's.
@@ -341,7 +327,11 @@ Pass parse(const ParseJob& job, const Rung& rung) {
   files->mount(options.Includes.front(), settings);
   llvm::append_range(options.Includes, job.request.forcedIncludes);
 
-  LowerAction action(record);
+  std::optional<Preamble> preamble;
+  if (job.keepsPreamble && header && rung.defersBodies && !rung.mergesSides && !job.headerCache.empty() &&
+      files->source(job.request.file) != nullptr)
+    preamble.emplace(record, *header, settings).configure(*compiler);
+  LowerAction action(record, preamble ? &*preamble : nullptr);
   if (!runAction(*compiler, action, job.request.file)) failure = "Clang could not begin to parse it";
   describeFiles(record, header.get());
   return std::move(record.pass);

@@ -22,6 +22,7 @@ struct ParseJob {
   const std::string& headerCache;
   const Ladder& ladder;
   std::function<ir::Unit(const extract::ParsedUnit&)> lower;
+  bool keepsPreamble = false;
 };
 
 struct Pass {
@@ -32,6 +33,7 @@ struct Pass {
   std::set<std::string> torchStandIns;
   std::set<std::string> toolkitStandIns; ///< Of its libraries only: the runtime's is taken to be complete.
   bool needsHostPass = false;            ///< __CUDA_ARCH__ was defined, and that changed code which the host runs.
+  bool fromPreamble = false;
 };
 
 Pass parse(const ParseJob& job, const Rung& rung);
