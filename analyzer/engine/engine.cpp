@@ -222,7 +222,8 @@ Report Engine::State::analyze(Run& run, project::Project& project, const project
     analysis.uncompiled = codebase.uncompiled();
     return analysis;
   };
-  Report report = account(analyzeInWorkers(mattering, options, loader, link), files, project, codebase, loader);
+  const auto batches = loader.batchesOf(mattering, std::bind_front(&ProjectCodebase::contexts, &codebase));
+  Report report = account(analyzeInWorkers(batches, options, loader, link), files, project, codebase, loader);
   markRemoteFindings(report, codebase.pathsOf(reach.launchers), codebase.pathsOf(reach.causes));
   dropOutdated(report, project.graph(), run.sources);
   if (recordable) recordRun(run.cache, key, project, loader, usage.soughtInVain(), report);

@@ -23,6 +23,12 @@ WorkerLimits widened(const Limits& limits, std::size_t files, unsigned threads) 
           threads * stackMegabytes};
 }
 
+void append(link::Analysis& all, link::Analysis part) {
+  std::ranges::move(part.findings, std::back_inserter(all.findings));
+  std::ranges::move(part.launches, std::back_inserter(all.launches));
+  std::ranges::move(part.uncompiled, std::back_inserter(all.uncompiled));
+}
+
 IsolatedAnalysis run(const Batches& batches, const Options& options, UnitLoader& loader, const Analyze& analyze) {
   const unsigned threads = batches.size() == 1 ? options.jobs : 1;
   const auto task = [&](std::size_t index) {
@@ -45,25 +51,28 @@ IsolatedAnalysis run(const Batches& batches, const Options& options, UnitLoader&
   };
   runInWorkers(batches.size(), options.jobs, widened(options.limits, batches.front().size(), threads), task, finished,
                options.sideline);
-  for (link::Analysis& part : parts) {
-    std::ranges::move(part.findings, std::back_inserter(result.analysis.findings));
-    std::ranges::move(part.launches, std::back_inserter(result.analysis.launches));
-    std::ranges::move(part.uncompiled, std::back_inserter(result.analysis.uncompiled));
-  }
+  for (link::Analysis& part : parts) append(result.analysis, std::move(part));
   return result;
 }
 
 } // namespace
 
-IsolatedAnalysis analyzeInWorkers(const std::vector<FileId>& files, const Options& options, UnitLoader& loader,
+IsolatedAnalysis analyzeInWorkers(const Batches& batches, const Options& options, UnitLoader& loader,
                                   const Analyze& analyze) {
-  if (files.empty()) return {};
-  loader.prepareHeaderFolder();
-  IsolatedAnalysis together = run({files}, options, loader, analyze);
-  if (together.failures.empty() || files.size() == 1) return together;
-  Batches singles;
-  for (const FileId file : files) singles.push_back({file});
-  return run(singles, options, loader, analyze);
+  IsolatedAnalysis all;
+  for (const std::vector<FileId>& files : batches) {
+    if (files.empty()) continue;
+    loader.prepareHeaderFolder();
+    IsolatedAnalysis part = run({files}, options, loader, analyze);
+    if (!part.failures.empty() && files.size() > 1) {
+      Batches singles;
+      for (const FileId file : files) singles.push_back({file});
+      part = run(singles, options, loader, analyze);
+    }
+    append(all.analysis, std::move(part.analysis));
+    all.failures.merge(part.failures);
+  }
+  return all;
 }
 
 } // namespace warplint::engine

@@ -13,8 +13,9 @@ struct IsolatedAnalysis {
 
 using Analyze = std::function<link::Analysis(const std::vector<project::FileId>& files, unsigned jobs)>;
 
-/// Tries all files together, and each alone if that fails. Units that a worker loads are handed on to `loader`.
-IsolatedAnalysis analyzeInWorkers(const std::vector<project::FileId>& files, const Options& options, UnitLoader& loader,
-                                  const Analyze& analyze);
+/// Tries the files of a batch together, and each alone if that fails. Units that a worker loads are handed on to
+/// `loader`.
+IsolatedAnalysis analyzeInWorkers(const std::vector<std::vector<project::FileId>>& batches, const Options& options,
+                                  UnitLoader& loader, const Analyze& analyze);
 
 } // namespace warplint::engine

@@ -10,6 +10,16 @@
 namespace warplint::engine {
 
 using project::FileId;
+namespace {
+
+/// Of stored units. Past it, a run holds no more code than its workers are busy with.
+constexpr std::size_t kBytesHeld = 40U << 20U;
+
+StoredUnit withoutCode(const StoredUnit& stored) {
+  return {stored.dependencies, {stored.unit.request, stored.unit.outcome, {}, stored.unit.damage}};
+}
+
+} // namespace
 
 std::shared_ptr<const StoredUnit> UnitMemory::find(const std::string& file, std::uint64_t request) {
   const auto found = entries_.find(file);
@@ -88,9 +98,10 @@ bool UnitLoader::recall(FileId id) {
 /// As the hook and the editor name the files that are being worked on.
 bool UnitLoader::isNamed(const std::string& file) const {
   constexpr std::size_t kMostNamed = 8;
-  return cache_.keeps() && options_.paths.size() <= kMostNamed && std::ranges::any_of(options_.paths, [&](const std::string& path) {
-    return project::realPath(project::joinPath(options_.workingFolder, path)) == file;
-  });
+  return cache_.keeps() && options_.paths.size() <= kMostNamed &&
+         std::ranges::any_of(options_.paths, [&](const std::string& path) {
+           return project::realPath(project::joinPath(options_.workingFolder, path)) == file;
+         });
 }
 
 void UnitLoader::noteEdit(FileId id, const Dependencies& earlier) {
@@ -113,6 +124,12 @@ bool UnitLoader::accept(FileId id, std::string_view bytes, bool justParsed) {
     fail(id, fmt::format("{} changed while it was analyzed", project::nameOf(changed)));
     return true;
   }
+  sizes_[id] = bytes.size();
+  held_ += bytes.size();
+  if (!inherited_ && held_ > kBytesHeld && cache_.keeps() && overlay_.empty() && stored->unit.outcome.failure.empty()) {
+    *stored = withoutCode(*stored);
+    hollow_.insert(id);
+  }
   if (stored->unit.outcome.failure.empty() && !hollow_.contains(id))
     memory_.keep(project_.graph().file(id).path, project::hashOf(keyOf(id)), stored, bytes.size());
   loaded_[id] = std::move(stored);
@@ -134,8 +151,7 @@ std::string UnitLoader::build(FileId id) {
   const Overlay bundled = project::bundledTexts(project_.graph().file(id), followersOf(id), originals);
   Overlay texts = bundled;
   texts.insert(overlay_.begin(), overlay_.end());
-  StoredUnit stored{{},
-                    frontend::buildUnit(project_.requestFor(id), texts, *headerFolder_, edited_.contains(id))};
+  StoredUnit stored{{}, frontend::buildUnit(project_.requestFor(id), texts, *headerFolder_, edited_.contains(id))};
 
   ParseOutcome& outcome = stored.unit.outcome;
   bool unsaved = false;
@@ -202,11 +218,8 @@ std::vector<LoadedUnit> UnitLoader::handOver() {
   for (const auto& [id, stored] : loaded_) {
     if (inherited_->contains(id)) continue;
     // An editor lints again at once. Any other process has the cache, if it does.
-    const ir::Unit& unit = stored->unit;
     if (cache_.keeps() && overlay_.empty())
-      units.push_back(
-          {id, parsed_.contains(id), true,
-           archive::write(StoredUnit{stored->dependencies, {unit.request, unit.outcome, {}, unit.damage}})});
+      units.push_back({id, parsed_.contains(id), true, archive::write(withoutCode(*stored))});
     else
       units.push_back({id, parsed_.contains(id), false, remembered_.contains(id) ? "" : archive::write(*stored)});
   }
@@ -220,6 +233,23 @@ void UnitLoader::adopt(const std::vector<LoadedUnit>& units) {
     if (!accept(unit.id, unit.bytes, true)) load({unit.id});
     if (unit.parsed) noteParsed(unit.id, parsed_.size() + 1);
   }
+}
+
+std::vector<std::vector<FileId>> UnitLoader::batchesOf(const std::vector<FileId>& files, const UnitsOf& unitsOf) const {
+  std::vector<std::vector<FileId>> batches(1);
+  std::set<FileId> units;
+  std::size_t bytes = 0;
+  for (const FileId file : files) {
+    if (bytes > kBytesHeld && !hollow_.empty()) {
+      batches.emplace_back();
+      units.clear();
+      bytes = 0;
+    }
+    batches.back().push_back(file);
+    for (const FileId unit : unitsOf(file))
+      if (const auto size = sizes_.find(unit); size != sizes_.end() && units.insert(unit).second) bytes += size->second;
+  }
+  return batches;
 }
 
 bool UnitLoader::reads(FileId unit, FileId file) const {

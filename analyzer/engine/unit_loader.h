@@ -60,6 +60,10 @@ public:
   /// Whether the parse of a loaded unit really read `file`.
   [[nodiscard]] bool reads(project::FileId unit, project::FileId file) const;
   [[nodiscard]] bool parsedAny() const { return !parsed_.empty(); }
+  using UnitsOf = std::function<const std::vector<project::FileId>&(project::FileId)>;
+  /// Runs of neighbours among the files, each of whose loaded units one worker can hold.
+  [[nodiscard]] std::vector<std::vector<project::FileId>> batchesOf(const std::vector<project::FileId>& files,
+                                                                    const UnitsOf& unitsOf) const;
 
   /// Before workers that load are started, since a temporary folder must belong to this process.
   void prepareHeaderFolder();
@@ -92,6 +96,8 @@ private:
   std::set<project::FileId> remembered_;
   std::set<project::FileId> edited_; ///< They are likely to change again, and so worth a preamble.
   std::set<project::FileId> hollow_;
+  std::map<project::FileId, std::size_t> sizes_;
+  std::size_t held_ = 0;
   std::optional<std::set<project::FileId>> inherited_; ///< Set in a worker: what its parent had loaded.
   std::optional<std::string> headerFolder_;
   unsigned jobs_;

@@ -207,7 +207,8 @@ void runInWorkers(std::size_t count, unsigned jobs, const WorkerLimits& limits,
 void prepareHeap([[maybe_unused]] unsigned memoryMegabytes, [[maybe_unused]] unsigned threads) {
 #ifdef __GLIBC__
   constexpr std::uintptr_t hugePage = 2U << 20U;
-  ::mallopt(M_ARENA_MAX, static_cast<int>(threads));
+  // The thread that starts the others keeps an arena too, and two that share one mostly wait for its lock.
+  ::mallopt(M_ARENA_MAX, static_cast<int>(threads > 1 ? threads + 1 : 1));
   ::mallopt(M_MMAP_THRESHOLD, (threads > 1 ? 4 : 16) * hugePage);
   ::mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
   ::mallopt(M_TOP_PAD, static_cast<int>(std::min(memoryMegabytes / 8, 256U) << 20U));

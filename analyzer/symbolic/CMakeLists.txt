@@ -1,4 +1,5 @@
+include(Clang)
 include(Z3)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-warplint_library(symbolic SOURCES ${sources} PUBLIC warplint_model PRIVATE warplint_z3)
+warplint_library(symbolic SOURCES ${sources} PUBLIC warplint_model warplint_llvm_support PRIVATE warplint_z3)

@@ -57,7 +57,7 @@ private:
   [[nodiscard]] Map child(Map map, unsigned level, bool high) const;
   void collectDifferences(Map left, Map right, unsigned level, std::vector<std::uint32_t>& keys) const;
 
-  std::vector<Node> nodes_{Node{}};
+  llvm::SmallVector<Node, 0> nodes_{Node{}};
 };
 
 using Path = std::uint32_t;

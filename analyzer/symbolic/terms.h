@@ -5,6 +5,9 @@
 #include "model/gap.h"
 #include "model/ir.h"
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -215,18 +218,18 @@ private:
   [[nodiscard]] bool opposite(TermId left, TermId right) const;
   void grow();
 
-  std::vector<Term> terms_;
-  std::vector<Slot> table_; ///< Open addressing over the plain terms that are in no list of users.
+  llvm::SmallVector<Term, 0> terms_; ///< It grows by realloc, which moves pages and needs no room for a copy.
+  std::vector<Slot> table_;          ///< Open addressing over the plain terms that are in no list of users.
   std::size_t unique_ = 0;
-  std::vector<Origin> origins_{Origin{}};
+  llvm::SmallVector<Origin, 0> origins_{Origin{}};
   std::unordered_map<std::string_view, TermId> keys_;
   std::vector<std::string_view> keyNames_;
-  std::unordered_map<std::uint64_t, TermId> selections_;
+  llvm::DenseMap<std::uint64_t, TermId> selections_;
   std::unordered_map<TermId, Cause> causes_;
-  std::unordered_map<TermId, TermId> definitions_;
-  std::unordered_map<TermId, TermId> resolved_;
+  llvm::DenseMap<TermId, TermId> definitions_;
+  llvm::DenseMap<TermId, TermId> resolved_;
   std::unordered_set<TermId> resolving_;
-  std::unordered_map<TermId, TermId> exact_;
+  llvm::DenseMap<TermId, TermId> exact_;
   std::int64_t symbols_ = 0;
   TermId true_ = kNoTerm;
   TermId false_ = kNoTerm;
