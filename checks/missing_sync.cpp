@@ -67,7 +67,8 @@ prints can be lost.
 These wait: a device synchronize or reset; a synchronize of the launch's stream, or of an event
 recorded after it; a blocking copy to or from the host, unless the launch is on a stream that the
 copy is not ordered with; and `cudaFree`. A captured launch runs where its graph is launched.
-Library code that stays asynchronous is not reported, nor is a path that ends in failure. With
+Library code that stays asynchronous is not reported, nor is a path that ends in failure, nor a host
+that meets its other threads after it gave a stream a callback. With
 `sync: every-launch`, each launch needs a wait before the next.)~",
     .fix = R"~(Adds a checked wait where the program ends, never inside a loop or a stream capture. It is safe unless
 a kernel may be waiting for the host.)~",

@@ -62,7 +62,7 @@ extern const Rule kTimingWithoutSync{
     .summary = "A host clock times the launch, and not the kernel",
     .explanation = R"~(A launch returns in microseconds. Two clock readings around it, with no wait before the second,
 measure only that. The rule follows the readings through variables and timer classes to their
-subtraction.)~",
+subtraction. It is silent where a library waits or not by what the runtime says of a pointer.)~",
     .fix = R"~(Unsafe, as the launch cost may be what is measured. Adds a checked wait after the launch, unless
 that is in a loop.)~",
     .faulty = R"~(#include <chrono>

@@ -19,6 +19,7 @@ struct Limits {
   unsigned seconds = 60; ///< Of processor time. A worker that waits is given ten times as long.
   unsigned memoryMegabytes = 4096;
   unsigned fileMegabytes = 32;
+  unsigned bytesHeld = 40U << 20U; ///< Of stored units. A tree that has more is analyzed in batches of this size.
 };
 
 struct Options {

@@ -12,9 +12,6 @@ namespace warplint::engine {
 using project::FileId;
 namespace {
 
-/// Of stored units. Past it, a run holds no more code than its workers are busy with.
-constexpr std::size_t kBytesHeld = 40U << 20U;
-
 StoredUnit withoutCode(const StoredUnit& stored) {
   return {stored.dependencies, {stored.unit.request, stored.unit.outcome, {}, stored.unit.damage}};
 }
@@ -126,7 +123,8 @@ bool UnitLoader::accept(FileId id, std::string_view bytes, bool justParsed) {
   }
   sizes_[id] = bytes.size();
   held_ += bytes.size();
-  if (!inherited_ && held_ > kBytesHeld && cache_.keeps() && overlay_.empty() && stored->unit.outcome.failure.empty()) {
+  if (!inherited_ && held_ > options_.limits.bytesHeld && cache_.keeps() && overlay_.empty() &&
+      stored->unit.outcome.failure.empty()) {
     *stored = withoutCode(*stored);
     hollow_.insert(id);
   }
@@ -240,7 +238,7 @@ std::vector<std::vector<FileId>> UnitLoader::batchesOf(const std::vector<FileId>
   std::set<FileId> units;
   std::size_t bytes = 0;
   for (const FileId file : files) {
-    if (bytes > kBytesHeld && !hollow_.empty()) {
+    if (bytes > options_.limits.bytesHeld && !hollow_.empty()) {
       batches.emplace_back();
       units.clear();
       bytes = 0;

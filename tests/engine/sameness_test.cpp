@@ -55,6 +55,16 @@ TEST(Sameness, AFileAloneGetsWhatItGetsWithItsTree) {
   }
 }
 
+TEST(Sameness, BatchesAddUpToTheWhole) {
+  const TempProject folder;
+  writeLinkedProject(folder);
+  Options options = optionsFor(folder);
+  options.limits.bytesHeld = 1;
+  const Report batched = lint(options);
+  ASSERT_EQ(batched.findings.size(), 4U);
+  EXPECT_EQ(bytesOf(batched), bytesOf(lint(optionsFor(folder))));
+}
+
 TEST(Sameness, ShardsAddUpToTheWhole) {
   const TempProject folder;
   writeLinkedProject(folder);
