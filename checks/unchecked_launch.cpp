@@ -50,7 +50,8 @@ std::vector<Note> explain(const cuda::HostView& host, const cuda::Ending& ending
       {ending.place,
        ending.returns
            ? fmt::format("'{}' returns here without a check, and no caller is known to make one", host.entry->qualified)
-           : "the program ends here without a check"}};
+       : host.entry->isMain() && !ending.endsProgram ? "the handlers of this event loop make no check after it"
+                                                     : "the program ends here without a check"}};
   if (work.waitedAt.valid() && !work.errorTakenAt.valid())
     notes.push_back({work.waitedAt, "this call does not count: it returns cudaSuccess after a refused launch"});
   return notes;

@@ -190,13 +190,15 @@ void HostModel::followGraph(const Effect& effect, const CallSite& call) {
   }
 }
 
-/// Events come in any order, so each handler starts from the state at the call.
-void HostModel::runEventLoop() {
-  const State before = state();
+/// Each handler runs once. What is unchecked after all of them stays so, but the program does not end there.
+void HostModel::runEventLoop(const CallSite& call) {
   for (const TermId handler : std::exchange(eventHandlers_, {})) {
-    state() = before;
+    const State before = state();
     interpreter_.invoke(handler);
+    if (!state().alive) state() = before;
   }
+  if (mode_ != RunMode::Failures)
+    view_.endings.push_back({{call.location(), state()}, terms_.truth(true), false, false, events_});
   state().alive = false;
 }
 
@@ -280,9 +282,11 @@ TermId HostModel::act(const Effect& effect, const ir::Function& callee, const Ca
     state().alive = false;
     return terms_.constant(0);
   case Action::OnEvent:
-    eventHandlers_.insert(eventHandlers_.end(), call.arguments.begin(), call.arguments.end());
+    // Any other event is followed by a new frame.
+    eventHandlers_.insert(callee.name == "glutDisplayFunc" ? eventHandlers_.end() : eventHandlers_.begin(),
+                          call.arguments.begin(), call.arguments.end());
     return terms_.constant(0);
-  case Action::EventLoop: runEventLoop(); return terms_.constant(0);
+  case Action::EventLoop: runEventLoop(call); return terms_.constant(0);
   case Action::None: break;
   }
   return kNoTerm;

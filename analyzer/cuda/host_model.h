@@ -93,7 +93,7 @@ private:
   void copy(const Effect& effect, const ir::Function& callee, const CallSite& call);
   void followGraph(const Effect& effect, const CallSite& call);
   void fillOutputs(const ir::Function& callee, const CallSite& call);
-  void runEventLoop();
+  void runEventLoop(const CallSite& call);
   TermId deviceAttribute(TermId attribute);
 
   // obligations.cpp

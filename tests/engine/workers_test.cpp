@@ -54,7 +54,7 @@ TEST(Workers, AnAnalysisThatCrashesCostsOneFile) {
   UnitMemory memory;
   Freshness freshness(opened.project().graph(), overlay);
   UnitLoader loader(opened.project(), opened.usage().bundles(), options, overlay, cache, memory, freshness);
-  const IsolatedAnalysis result = analyzeInWorkers({0, 1, 2}, options, loader, [](const auto& files, unsigned) {
+  const IsolatedAnalysis result = analyzeInWorkers({{0, 1, 2}}, options, loader, [](const auto& files, unsigned) {
     link::Analysis analysis;
     for (const project::FileId file : files) {
       if (file == 1) std::abort();

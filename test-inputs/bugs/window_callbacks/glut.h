@@ -1,4 +1,5 @@
 extern "C" {
 void glutDisplayFunc(void (*draw)());
+void glutIdleFunc(void (*idle)());
 void glutMainLoop();
 }
