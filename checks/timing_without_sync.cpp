@@ -10,15 +10,16 @@ std::optional<Fix> addWait(Editor& editor, const Launch& site, const Claim& /*cl
   return fix;
 }
 
-/// Some paths may wait, and what decides it is no input, but where a pointer leads or what the runtime says of it.
+/// Some paths may wait, and what decides it is no input, but state that the run lost or a word of the runtime.
 bool isLeftToLibrary(cuda::HostView& host, const cuda::TimedInterval& interval, WorkId id) {
   const TermId owed = host.memory.maps.find(cuda::ledgerOf(interval.state, Ledger::Running), id);
   const cuda::Work::Duty duty = host.work[id].duty(Ledger::Running);
   const std::vector<TermId> atoms = host.memory.prover.atomsOf(owed);
   if (duty.metAt == 0 && std::ranges::count(atoms, duty.doubt) == 0) return false;
   return std::ranges::any_of(atoms, [&](TermId atom) {
-    return !host.terms.has(atom, trait::kLoop) &&
-           (host.terms.has(atom, trait::kNoInput) || host.terms[atom].type == Type::Pointer);
+    const Term& shape = host.terms[atom];
+    return (shape.traits & trait::kLoop) == 0 && ((shape.traits & (trait::kNoInput | trait::kState)) != 0 ||
+                                                  shape.type == Type::Pointer || shape.kind == Kind::Select);
   });
 }
 
@@ -62,7 +63,7 @@ extern const Rule kTimingWithoutSync{
     .summary = "A host clock times the launch, and not the kernel",
     .explanation = R"~(A launch returns in microseconds. Two clock readings around it, with no wait before the second,
 measure only that. The rule follows the readings through variables and timer classes to their
-subtraction. It is silent where a library waits or not by what the runtime says of a pointer.)~",
+subtraction. It is silent where only unknown state, such as where a pointer leads, skips a wait.)~",
     .fix = R"~(Unsafe, as the launch cost may be what is measured. Adds a checked wait after the launch, unless
 that is in a loop.)~",
     .faulty = R"~(#include <chrono>

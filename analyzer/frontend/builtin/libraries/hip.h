@@ -29,4 +29,7 @@
 #ifndef __HIP_PLATFORM_NVIDIA__
 #define __HIP_PLATFORM_NVIDIA__ 1
 #endif
+#if defined(__CUDACC__) && !defined(__HIPCC__)
+#define __HIPCC__
+#endif
 #include "hip_names.h"
