@@ -24,13 +24,21 @@ bool reportForeignMemory(LaunchContext& context) {
   return false;
 }
 
+/// PyTorch's autograd engine selects the device before it runs a backward step.
+bool isBackwardStep(cuda::FunctionRef function) {
+  return function.unit != nullptr &&
+         std::ranges::any_of(std::array{"ackward", "bwd", "Bwd", "radient"},
+                             [&](const char* part) { return function->name.find(part) != std::string::npos; });
+}
+
 void check(LaunchContext& context) {
   const cuda::Execution& execution = context.launch.execution;
   const cuda::FunctionRef entry = context.launch.host.entry;
   const Habits& habits = context.habits;
   if (reportForeignMemory(context) || entry->isMain() || entry->deviceOnly) return;
-  const bool guardsTensors =
-      !execution.deviceChosen && habits.usesTensors && (habits.withDeviceGuard != 0 || context.judgesEveryInput());
+  const bool guardsTensors = !execution.deviceChosen && habits.usesTensors &&
+                             (context.judgesEveryInput() || (habits.withDeviceGuard != 0 && !isBackwardStep(entry) &&
+                                                             !isBackwardStep(execution.takesTensors)));
   if (guardsTensors && execution.takesTensors.unit != nullptr)
     context
         .report(fmt::format("nothing makes the device of the tensors of '{}' the current one, so on any other GPU the "
@@ -56,7 +64,8 @@ extern const Rule kWrongDevice{
         R"~(A kernel runs on the thread's current device, wherever its memory lies. The rule reports memory that was
 allocated on another device, unless the project enables peer access. It also reports a launch before which
 nothing selects a device, where the project does so elsewhere: with a `CUDAGuard` for PyTorch's tensors, or
-with `cudaSetDevice` in most of its launchers. Selected, it asks for a guard in any PyTorch operator.)~",
+with `cudaSetDevice` in most of its launchers. An operator that is named as a backward step is left alone, as
+autograd selects its device. Selected, it asks for a guard in any PyTorch operator.)~",
     .fix = R"~(None. Select the memory's device before the launch.)~",
     .faulty = R"~(__global__ void clear(float* data) { data[threadIdx.x] = 0; }
 

@@ -137,9 +137,6 @@ void HostModel::noteSurroundings(Execution& execution, const CallSite& call) {
   for (const auto& [function, locals, site] : interpreter_.frames()) {
     // The statement that chooses may be among those that did not parse.
     execution.deviceChosen |= function->damaged;
-    // PyTorch's autograd engine selects the device for a backward step.
-    execution.deviceChosen |=
-        function->name == "backward" && function->types.find("AutogradContext") != std::string::npos;
     if (function->takesTensors) execution.takesTensors = function;
     const auto position = static_cast<std::size_t>(function->streamParameter);
     if (position >= locals.size() || locals[position] == kNoTerm) continue;

@@ -133,15 +133,17 @@ bool Linter::isOurs(const std::string& file) {
   const auto isRepository = [](std::string_view folder) { return project::exists(project::joinPath(folder, ".git")); };
   while (repository != "/" && !isRepository(repository)) repository = project::folderOf(repository);
   // The run must have started in that repository, or outside any that holds it.
-  std::vector<std::string> starts{project::realPath(request_.engine.workingFolder)};
-  for (const std::string& path : request_.engine.paths)
-    if (project::isFolder(resolve(path))) starts.push_back(resolve(path));
-  if (std::ranges::any_of(starts, [&](const std::string& start) { return project::isWithin(start, repository); }))
+  if (starts_.empty()) {
+    starts_.push_back(project::realPath(request_.engine.workingFolder));
+    for (const std::string& path : request_.engine.paths)
+      if (project::isFolder(resolve(path))) starts_.push_back(resolve(path));
+  }
+  if (std::ranges::any_of(starts_, [&](const std::string& start) { return project::isWithin(start, repository); }))
     return true;
   for (std::string_view outer = repository; outer != "/";) {
     outer = project::folderOf(outer);
     if (isRepository(outer) &&
-        std::ranges::any_of(starts, [&](const std::string& start) { return project::isWithin(start, outer); }))
+        std::ranges::any_of(starts_, [&](const std::string& start) { return project::isWithin(start, outer); }))
       return false;
   }
   return true;

@@ -60,7 +60,8 @@ private:
   Request request_;
   ConfigTree configs_;
   std::set<std::string> roots_;
-  std::optional<Sources> earlierSources_;                ///< The texts at --changed-since.
+  std::vector<std::string> starts_;       ///< The working folder and the named ones, once isOurs() has asked.
+  std::optional<Sources> earlierSources_; ///< The texts at --changed-since.
   std::optional<std::vector<Identity>> earlierFindings_; ///< What they give.
   std::optional<std::vector<Identity>> committedFindings_;
 };

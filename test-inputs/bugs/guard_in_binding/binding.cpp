@@ -10,7 +10,10 @@ void first(at::Tensor data) {
 
 void second(at::Tensor data) { careless(data.data_ptr<float>()); }
 
+void first_backward(at::Tensor data) { gradientOf(data.data_ptr<float>(), c10::cuda::getCurrentCUDAStream()); }
+
 PYBIND11_MODULE(example, m) {
   m.def("first", &first);
   m.def("second", &second);
+  m.def("first_backward", &first_backward);
 }

@@ -12,3 +12,8 @@ void careless(float* data) {
   clear<<<1, 32>>>(data);  // expect: wrong-device, default-stream-launch
   C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
+
+void gradientOf(float* data, cudaStream_t stream) {
+  clear<<<1, 32, 0, stream>>>(data);  // silent: wrong-device
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
