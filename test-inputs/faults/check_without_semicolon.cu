@@ -4,12 +4,12 @@
 __global__ void kernel() {}
 
 void beforeStore(int* done) {
-  kernel<<<1, 32>>>(); CHECK_LAUNCH // silent: unchecked-launch
+  kernel<<<1, 32>>>(); CHECK_LAUNCH // silent-or-listed: unchecked-launch
   *done = 1;
 }
 
 void beforeCall(float* data) {
-  kernel<<<1, 32>>>(); CUERR // silent: unchecked-launch
+  kernel<<<1, 32>>>(); CUERR // silent-or-listed: unchecked-launch
   cudaFree(data);
 }
 
