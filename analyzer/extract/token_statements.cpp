@@ -315,8 +315,9 @@ NodeId TokenLowering::statement(TokenRange& rest) {
   if (const unsigned after = tokens_.is(start + 1, tok::l_paren) ? tokens_.skip(start + 1) : start + 1;
       token.is(tok::identifier) && after < rest.end && findVariable(tokens_.word(start)) == nullptr &&
       ((after != start + 1 && tokens_[after].isOneOf(tok::l_brace, tok::identifier, tok::kw_const)) ||
-       (tokens_[after].isOneOf(tok::star, tok::identifier) && tokens_[after].isAtStartOfLine() &&
-        tokens_.word(start) == tokens_.word(start).upper()) ||
+       ((!tokens_.word(after).empty() ||
+         tokens_[after].isOneOf(tok::star, tok::plusplus, tok::minusminus, tok::l_brace)) &&
+        tokens_[after].isAtStartOfLine() && tokens_.word(start) == tokens_.word(start).upper()) ||
        tokens_[after].isOneOf(tok::kw_if, tok::kw_for, tok::kw_return, tok::kw_while, tok::kw_switch))) {
     rest.begin = after;
     return simpleStatement({start, after});

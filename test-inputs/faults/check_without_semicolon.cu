@@ -13,6 +13,17 @@ void beforeCall(float* data) {
   cudaFree(data);
 }
 
+void beforeIncrement(int* done) {
+  kernel<<<1, 32>>>(); CUERR // silent-or-listed: unchecked-launch
+  ++*done;
+}
+
+void beforeKeyword(int* done) {
+  kernel<<<1, 32>>>(); CUERR // silent-or-listed: unchecked-launch
+  int one = 1;
+  *done = one;
+}
+
 void beforeDeclaration() {
   kernel<<<1, 32>>>(); // expect: unchecked-launch
   REAL *values = nullptr;
